@@ -1,0 +1,42 @@
+# `make` builds build/driftrig. `make demo` and `make test` also install what they need.
+
+PREFIX ?= /usr/local
+CFLAGS ?= -O2 -g
+BUILD ?= build
+
+PACKAGES := libmicrohttpd jansson libxml-2.0 lmdb libcbor nettle hogweed gnutls libevent_core libevent_extra
+# Tables leave out trailing members that are zero, which -Wextra alone would reject.
+WARNINGS := -Wall -Wextra -Werror -Wno-missing-field-initializers
+LANGUAGE = -std=gnu11 -D_GNU_SOURCE -I. $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES)))
+LIBRARIES = $(shell pkg-config --libs $(PACKAGES)) -lunistring
+SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+
+SOURCES := $(sort $(shell find base store handlers server scenarios cli -name '*.c'))
+OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/library_files.o
+
+.PHONY: all sanitized install clean
+all: $(BUILD)/driftrig
+
+$(BUILD)/driftrig: $(OBJECTS)
+	$(CC) $(CFLAGS) $(LDFLAGS) -Wl,--as-needed -o $@ $^ $(LIBRARIES)
+
+$(BUILD)/%.o: %.c
+	@mkdir -p $(@D)
+	@echo "  CC $<"
+	@$(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+
+$(BUILD)/library_files.o: $(shell find scenarios/library) tools/embed.sh
+	@mkdir -p $(@D)
+	tools/embed.sh library_files scenarios/library | $(CC) -I. -x c -c -o $@ -
+
+# build/sanitized/driftrig, with AddressSanitizer and UndefinedBehaviorSanitizer.
+sanitized:
+	@$(MAKE) --no-print-directory BUILD=build/sanitized CFLAGS='$(SANITIZE)'
+
+install: $(BUILD)/driftrig
+	install -D -m 755 $< "$(DESTDIR)$(PREFIX)/bin/driftrig"
+
+clean:
+	rm -rf build
+
+-include $(OBJECTS:.o=.d)

@@ -1,0 +1,64 @@
+#include "base/buffer.h"
+
+#include "base/memory.h"
+#include "base/text.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+void buffer_add(struct buffer *buffer, const void *bytes, size_t length)
+{
+    size_t needed = buffer->length + length + 1;
+    if (!buffer->data || needed > buffer->capacity) {
+        buffer->capacity = needed + buffer->capacity + 256;
+        buffer->data = heap_resize(buffer->data, buffer->capacity);
+    }
+    if (length)
+        memcpy(buffer->data + buffer->length, bytes, length);
+    buffer->length += length;
+    buffer->data[buffer->length] = '\0';
+}
+
+void buffer_add_text(struct buffer *buffer, const char *text)
+{
+    buffer_add(buffer, text, strlen(text));
+}
+
+void buffer_add_char(struct buffer *buffer, char c)
+{
+    buffer_add(buffer, &c, 1);
+}
+
+void buffer_printf(struct buffer *buffer, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_add_text(buffer, text_vprintf(format, arguments));
+    va_end(arguments);
+}
+
+void buffer_drop(struct buffer *buffer, size_t length)
+{
+    if (!buffer->data)
+        return;
+    buffer->length -= length;
+    memmove(buffer->data, buffer->data + length, buffer->length + 1);
+}
+
+const char *buffer_text(const struct buffer *buffer)
+{
+    return buffer->data ? buffer->data : "";
+}
+
+char *buffer_finish(struct buffer *buffer)
+{
+    char *text = text_slice(buffer_text(buffer), buffer->length);
+    buffer_release(buffer);
+    return text;
+}
+
+void buffer_release(struct buffer *buffer)
+{
+    free(buffer->data);
+    *buffer = (struct buffer){ 0 };
+}

@@ -1,0 +1,121 @@
+#include "base/http_client.h"
+
+#include "base/buffer.h"
+#include "base/problem.h"
+#include "base/text.h"
+
+#include <event2/buffer.h>
+#include <event2/event.h>
+#include <event2/http.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define PATIENCE_SECONDS 300
+
+static char error_code[128];
+
+struct exchange {
+    struct event_base *loop;
+    int status;
+    json_t *reply;
+};
+
+const char *http_error_code(void)
+{
+    return error_code;
+}
+
+static void on_reply(struct evhttp_request *request, void *context)
+{
+    struct exchange *exchange = context;
+    if (request && (exchange->status = evhttp_request_get_response_code(request))) {
+        struct evbuffer *body = evhttp_request_get_input_buffer(request);
+        exchange->reply =
+            json_loadb((const char *)evbuffer_pullup(body, -1), evbuffer_get_length(body), 0, NULL);
+    }
+    event_base_loopbreak(exchange->loop);
+}
+
+static const char *target_of(struct endpoint endpoint, const char *route, const json_t *query)
+{
+    json_t *parameters = OBJECT("region", endpoint.region);
+    overlay(parameters, query);
+
+    struct buffer target = { 0 };
+    char separator = '?';
+    buffer_printf(&target, "/_driftrig/%s", route);
+    FOR_EACH_MEMBER (name, value, parameters) {
+        char *encoded = evhttp_encode_uri(to_text(value));
+        buffer_printf(&target, "%c%s=%s", separator, name, encoded);
+        free(encoded);
+        separator = '&';
+    }
+    return buffer_finish(&target);
+}
+
+static void exchange_with(struct exchange *exchange, const struct evhttp_uri *uri, const char *access_key,
+                          const char *target, const json_t *body)
+{
+    const char *host = evhttp_uri_get_host(uri);
+    const char *address = *host == '[' ? text_slice(host + 1, strlen(host) - 2) : host;
+    int port = evhttp_uri_get_port(uri) < 0 ? 80 : evhttp_uri_get_port(uri);
+    exchange->loop = event_base_new();
+    struct evhttp_connection *connection =
+        evhttp_connection_base_new(exchange->loop, NULL, address, (uint16_t)port);
+    evhttp_connection_set_timeout(connection, PATIENCE_SECONDS);
+
+    struct evhttp_request *request = evhttp_request_new(on_reply, exchange);
+    struct evkeyvalq *headers = evhttp_request_get_output_headers(request);
+    evhttp_add_header(headers, "Host", text_printf("%s:%d", host, port));
+    if (access_key)
+        evhttp_add_header(headers, "X-Driftrig-Key", access_key);
+    if (body) {
+        const char *text = to_json(body, JSON_COMPACT);
+        evhttp_add_header(headers, "Content-Type", "application/json");
+        evbuffer_add(evhttp_request_get_output_buffer(request), text, strlen(text));
+    }
+    if (evhttp_make_request(connection, request, body ? EVHTTP_REQ_POST : EVHTTP_REQ_GET, target) == 0)
+        event_base_dispatch(exchange->loop);
+    evhttp_connection_free(connection);
+    event_base_free(exchange->loop);
+}
+
+static void stay_quiet(UNUSED int severity, UNUSED const char *message)
+{
+}
+
+static json_t *request(struct endpoint endpoint, const char *target, const json_t *body)
+{
+    struct exchange exchange = { 0 };
+    struct evhttp_uri *uri = evhttp_uri_parse(endpoint.url);
+    bool usable = uri && text_is(evhttp_uri_get_scheme(uri), "http") && evhttp_uri_get_host(uri);
+    event_set_log_callback(stay_quiet);
+    if (usable)
+        exchange_with(&exchange, uri, endpoint.access_key, target, body);
+    if (uri)
+        evhttp_uri_free(uri);
+
+    snprintf(error_code, sizeof error_code, "%s", get_str(exchange.reply, "error.code"));
+    if (!usable)
+        return problem("the endpoint '%s' is not of the form http://HOST:PORT", endpoint.url);
+    if (!exchange.status)
+        return problem("nothing answers at %s: start `driftrig serve`, or give --endpoint", endpoint.url);
+    if (text_is(error_code, "Usage"))
+        return problem("%s", get_str(exchange.reply, "error.message"));
+    if (*error_code)
+        return problem("%s: %s", error_code, get_str(exchange.reply, "error.message"));
+    if (exchange.status != HTTP_OK || !exchange.reply)
+        return problem("%s answered HTTP %d, and does not look like driftrig", endpoint.url, exchange.status);
+    return exchange.reply;
+}
+
+json_t *http_get(struct endpoint endpoint, const char *route, const json_t *query)
+{
+    return request(endpoint, target_of(endpoint, route, query), NULL);
+}
+
+json_t *http_post(struct endpoint endpoint, const char *route, const json_t *body)
+{
+    return request(endpoint, target_of(endpoint, route, NULL), body ? body : json_object());
+}

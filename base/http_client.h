@@ -1,0 +1,16 @@
+/* JSON over HTTP to a driftrig server's own routes, which docs/http.md describes. */
+#pragma once
+
+#include "base/json.h"
+
+struct endpoint {
+    const char *url;                 /* http://HOST:PORT */
+    const char *access_key, *region; /* either may be NULL */
+};
+
+/* Sends `body`, if any, to /_driftrig/ROUTE and returns the reply. `query` is an object of further
+ * parameters, or NULL. On failure it returns NULL with a problem that gives the server's reason. */
+MUST_CHECK json_t *http_get(struct endpoint endpoint, const char *route, const json_t *query);
+MUST_CHECK json_t *http_post(struct endpoint endpoint, const char *route, const json_t *body);
+/* The server's code for the latest failure, such as "Usage"; "" if the server did not answer. */
+const char *http_error_code(void);

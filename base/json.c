@@ -1,0 +1,293 @@
+#include "base/json.h"
+
+#include "base/memory.h"
+#include "base/text.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define LONGEST_STEP 96
+
+void (*json_on_read)(const void *member);
+
+/* Copies out the member name that starts the path, and returns what follows it. */
+static const char *read_name(const char *path, char name[LONGEST_STEP])
+{
+    size_t length = 0;
+    while (*path && *path != '.' && *path != '[' && length < LONGEST_STEP - 1)
+        name[length++] = *path++;
+    name[length] = '\0';
+    return path;
+}
+
+/* Follows the path until it ends or reaches "[]". */
+static json_t *follow(const json_t *root, const char **path)
+{
+    json_t *value = (json_t *)root;
+    const char *at = *path;
+    while (value && *at && !(at[0] == '[' && at[1] == ']')) {
+        if (*at == '[') {
+            char *end;
+            value = json_array_get(value, strtoul(at + 1, &end, 10));
+            at = end + (*end == ']');
+            continue;
+        }
+        char name[LONGEST_STEP];
+        at = read_name(at + (*at == '.'), name);
+        void *member = json_object_iter_at(value, name);
+        if (member && json_on_read)
+            json_on_read(member);
+        value = json_object_iter_value(member);
+    }
+    *path = at;
+    return value;
+}
+
+json_t *get(const json_t *root, const char *path)
+{
+    return follow(root, &path);
+}
+
+static void collect_into(json_t *found, const json_t *root, const char *path)
+{
+    json_t *value = follow(root, &path);
+    if (!*path) {
+        push(found, value);
+        return;
+    }
+    FOR_EACH (element, value)
+        collect_into(found, element, path + strlen("[]"));
+}
+
+json_t *collect(const json_t *root, const char *path)
+{
+    json_t *found = json_array();
+    collect_into(found, root, path);
+    return found;
+}
+
+const char *str(const json_t *value)
+{
+    const char *text = json_string_value(value);
+    return text ? text : "";
+}
+
+const char *to_json(const json_t *value, size_t flags)
+{
+    const char *text = value ? json_dumps(value, flags | JSON_ENCODE_ANY) : NULL;
+    return text ? text : "";
+}
+
+const char *to_text(const json_t *value)
+{
+    return json_is_string(value) ? str(value) : to_json(value, JSON_COMPACT | JSON_SORT_KEYS);
+}
+
+const char *get_str(const json_t *root, const char *path)
+{
+    return str(get(root, path));
+}
+
+const char *get_str_or(const json_t *root, const char *path, const char *fallback)
+{
+    const char *text = get_str(root, path);
+    return *text ? text : fallback;
+}
+
+int64_t get_int_or(const json_t *root, const char *path, int64_t fallback)
+{
+    const json_t *value = get(root, path);
+    return json_is_integer(value) ? json_integer_value(value) : fallback;
+}
+
+int64_t get_int(const json_t *root, const char *path)
+{
+    return get_int_or(root, path, 0);
+}
+
+bool get_bool_or(const json_t *root, const char *path, bool fallback)
+{
+    const json_t *value = get(root, path);
+    return json_is_boolean(value) ? json_is_true(value) : fallback;
+}
+
+bool get_bool(const json_t *root, const char *path)
+{
+    return get_bool_or(root, path, false);
+}
+
+bool has(const json_t *root, const char *path)
+{
+    const json_t *value = get(root, path);
+    return json_is_number(value) || json_is_boolean(value) || json_string_length(value) ||
+           json_array_size(value) || json_object_size(value);
+}
+
+bool is(const json_t *root, const char *path, const char *text)
+{
+    return text_is(json_string_value(get(root, path)), text);
+}
+
+size_t count(const json_t *root, const char *path)
+{
+    const json_t *value = get(root, path);
+    return json_array_size(value) + json_object_size(value);
+}
+
+void set_value(json_t *root, const char *path, json_t *value)
+{
+    char name[LONGEST_STEP];
+    while (*(path = read_name(path, name)) == '.') {
+        if (value && !json_is_object(json_object_get(root, name)))
+            json_object_set_nocheck(root, name, json_object());
+        root = json_object_get(root, name);
+        path++;
+    }
+    if (value)
+        json_object_set_nocheck(root, name, value);
+    else
+        json_object_del(root, name);
+}
+
+void unset(json_t *root, const char *path)
+{
+    set_value(root, path, NULL);
+}
+
+json_t *list_at(json_t *root, const char *path)
+{
+    if (!json_is_array(get(root, path)))
+        set(root, path, json_array());
+    return get(root, path);
+}
+
+void overlay(json_t *to, const json_t *from)
+{
+    FOR_EACH_MEMBER (name, value, from) {
+        if (json_is_object(value) && json_is_object(json_object_get(to, name)))
+            overlay(json_object_get(to, name), value);
+        else if (!json_is_string(value) || *str(value))
+            json_object_set_nocheck(to, name, json_deep_copy(value));
+    }
+}
+
+void copy_members(json_t *to, const json_t *from, const char *paths)
+{
+    FOR_EACH (word, text_split(paths, " ")) {
+        const char *path = str(word);
+        if (!has(from, path))
+            continue;
+        if (json_is_object(get(to, path)))
+            overlay(get(to, path), get(from, path));
+        else
+            set(to, path, json_deep_copy(get(from, path)));
+    }
+}
+
+json_t *list_find(const json_t *array, const char *path, const char *text)
+{
+    FOR_EACH (element, array)
+        if (is(element, path, text))
+            return element;
+    return NULL;
+}
+
+bool list_contains(const json_t *array, const char *text)
+{
+    return list_find(array, "", text);
+}
+
+bool list_remove(json_t *array, const char *path, const char *text)
+{
+    size_t before = json_array_size(array);
+    for (size_t i = before; i--;)
+        if (is(json_array_get(array, i), path, text))
+            json_array_remove(array, i);
+    return json_array_size(array) < before;
+}
+
+struct sortable {
+    json_t *element;
+    const char *text;
+    int64_t number;
+    size_t position;
+};
+
+static int compare_sortables(const void *left, const void *right)
+{
+    const struct sortable *a = left, *b = right;
+    if (a->number != b->number)
+        return a->number < b->number ? -1 : 1;
+    int order = strcmp(a->text, b->text);
+    return order ? order : a->position < b->position ? -1 : 1;
+}
+
+json_t *list_sorted(const json_t *array, const char *path)
+{
+    size_t size = json_array_size(array);
+    struct sortable *items = arena_alloc(size * sizeof *items);
+    for (size_t i = 0; i < size; i++) {
+        json_t *element = json_array_get(array, i);
+        items[i] = (struct sortable){ element, get_str(element, path), get_int(element, path), i };
+    }
+    qsort(items, size, sizeof *items, compare_sortables);
+
+    json_t *sorted = json_array();
+    for (size_t i = 0; i < size; i++)
+        push(sorted, items[i].element);
+    return sorted;
+}
+
+json_t *sorted_keys(const json_t *object)
+{
+    json_t *keys = json_array();
+    FOR_EACH_MEMBER (name, value, object)
+        push(keys, name);
+    return list_sorted(keys, "");
+}
+
+json_t *object_of(const struct json_pair *pairs)
+{
+    json_t *object = json_object();
+    for (; pairs->name; pairs++)
+        if (pairs->value)
+            json_object_set_nocheck(object, pairs->name, pairs->value);
+    return object;
+}
+
+json_t *array_of(const struct json_pair *pairs)
+{
+    json_t *array = json_array();
+    for (; pairs->name; pairs++)
+        push(array, pairs->value);
+    return array;
+}
+
+json_t *value_of_text(const char *text)
+{
+    return json_string_nocheck(text);
+}
+
+json_t *value_of_json(const json_t *value)
+{
+    return (json_t *)value;
+}
+
+json_t *value_of_bool(bool value)
+{
+    return json_boolean(value);
+}
+
+json_t *value_of_int(int64_t value)
+{
+    return json_integer(value);
+}
+
+json_t *json_walk_members(struct json_walk *walk, const char **name)
+{
+    json_t *object = (json_t *)walk->container;
+    void *member = walk->key ? json_object_iter_next(object, json_object_key_to_iter(walk->key))
+                             : json_object_iter(object);
+    *name = walk->key = json_object_iter_key(member);
+    return json_object_iter_value(member);
+}

@@ -1,0 +1,45 @@
+#include "base/memory.h"
+#include "cli/command.h"
+
+#include <stdio.h>
+
+extern const struct command serve_command;
+
+static const struct command *const commands[] = {
+    &serve_command,
+};
+
+static void print_overview(FILE *out)
+{
+    fputs("driftrig is a local AWS emulator for finding out what Terraform does about drift.\n\n"
+          "Usage: driftrig COMMAND [OPTION...]\n\nCommands:\n",
+          out);
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        fprintf(out, "  %-10s %s\n", commands[i]->name, commands[i]->summary);
+    fputs("\nEvery command has --help. Example:\n  driftrig run tag-edited\n", out);
+}
+
+int main(int argc, char **argv)
+{
+    arena_init();
+    if (argc < 2) {
+        print_overview(stderr);
+        return EXIT_USAGE;
+    }
+    if (text_among(argv[1], "--version version")) {
+        puts("driftrig " DRIFTRIG_VERSION);
+        return EXIT_DONE;
+    }
+
+    bool wants_help = text_among(argv[1], "--help -h help");
+    if (wants_help && argc == 2) {
+        print_overview(stdout);
+        return EXIT_DONE;
+    }
+    const char *name = argv[wants_help ? 2 : 1];
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        if (text_is(commands[i]->name, name))
+            return command_run(commands[i], wants_help ? (char *[]){ "--help", NULL } : argv + 2);
+    fprintf(stderr, "driftrig: '%s' is not a command; see `driftrig --help`\n", text_printable(name));
+    return EXIT_USAGE;
+}

@@ -1,0 +1,71 @@
+#include "handlers/call.h"
+
+#include "base/digest.h"
+#include "base/timestamp.h"
+
+void call_record_error(struct call *call, const char *code, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    call->error.message = text_printable(text_vprintf(format, arguments));
+    va_end(arguments);
+    call->error.message = text_clip(call->error.message, 2000);
+    call->error.code = code;
+    call->error.status = 400;
+}
+
+bool call_requires(struct call *call, const json_t *in, const char *member)
+{
+    return has(in, member) ||
+           call_fail(call, "MissingParameter", "The request must contain the parameter %s", member);
+}
+
+bool call_refuses(struct call *call, const json_t *in, const char *members)
+{
+    FOR_EACH (member, text_split(members, " "))
+        if (has(in, str(member)) && !json_is_false(get(in, str(member))))
+            return call_unsupported(call, text_printf("the parameter %s", str(member)));
+    return true;
+}
+
+void call_ignores(const json_t *in, const char *members)
+{
+    FOR_EACH (member, text_split(members, " "))
+        get(in, str(member));
+}
+
+void call_note(struct call *call, const char *note)
+{
+    if (!list_contains(call->notes, note))
+        push(call->notes, note);
+}
+
+const char *call_time(const struct call *call)
+{
+    return timestamp_text(call->now);
+}
+
+const char *call_partition(const struct call *call)
+{
+    if (text_starts(call->region, "cn-"))
+        return "aws-cn";
+    return text_starts(call->region, "us-gov-") ? "aws-us-gov" : "aws";
+}
+
+const char *call_arn(const struct call *call, const char *service, const char *resource)
+{
+    const char *region = text_among(service, "iam sts") ? "" : call->region;
+    return text_printf("arn:%s:%s:%s:%s:%s", call_partition(call), service, region, call->account, resource);
+}
+
+const char *call_kms_key_arn(const struct call *call, const char *key)
+{
+    if (text_starts(key, "alias/"))
+        key = digest_uuid(text_printf("%s %s", call->region, key));
+    return call_arn(call, "kms", text_printf("key/%s", key));
+}
+
+json_t *call_done(void)
+{
+    return OBJECT("Return", YES);
+}

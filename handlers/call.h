@@ -1,0 +1,60 @@
+/* One API call, as a handler sees it: who asks, where and when, and what came of it.
+ *
+ * A handler takes the input as JSON with AWS's member names and returns the reply the same way.
+ * To refuse, it returns call_fail(); the dispatcher then rolls back whatever it had changed. */
+#pragma once
+
+#include "base/json.h"
+#include "base/text.h"
+
+#define DEFAULT_ACCOUNT "000000000000"
+#define DEFAULT_REGION "us-east-1"
+
+struct call {
+    const char *account, *region;
+    const char *access_key, *actor, *user_agent;
+    bool by_hand;
+    int64_t now;
+    int64_t settle; /* how many seconds a state such as "stopping" lasts */
+    bool strict;    /* images that nobody made do not exist */
+
+    const struct service *service;
+    const struct action *action;
+    const json_t *input;
+    const struct filter *documented_filters;
+    /* If set, takes a listing's items one by one, so that they need not all be in memory. */
+    void (*emit)(void *sink, const char *member, const json_t *item);
+    void *sink;
+
+    const char *request_id;
+    struct {
+        const char *code, *message;
+        unsigned status;
+    } error;
+    bool partly_done; /* the changes stand although the call failed */
+    json_t *changes;  /* "type id" -> { type, id, before, after } */
+    json_t *notes;    /* things that a person reading the journal should know */
+};
+
+void call_record_error(struct call *call, const char *code, const char *format, ...) PRINTF_LIKE(3);
+/* Fails the call with HTTP 400 and yields NULL, which also serves as false. */
+#define call_fail(...) (call_record_error(__VA_ARGS__), NULL)
+/* For a parameter that AWS takes and driftrig has no state for. */
+#define call_unsupported(call, what) \
+    call_fail(call, "UnsupportedOperation", "driftrig does not emulate %s", what)
+
+/* Fails with MissingParameter unless the member is set. */
+MUST_CHECK bool call_requires(struct call *call, const json_t *in, const char *member);
+/* Fails as unsupported if any of the space-separated members is set. */
+MUST_CHECK bool call_refuses(struct call *call, const json_t *in, const char *members);
+/* Accepts members that have no effect on a cloud without guests, permissions or bills. */
+void call_ignores(const json_t *in, const char *members);
+void call_note(struct call *call, const char *note);
+const char *call_time(const struct call *call);
+const char *call_partition(const struct call *call);
+/* The ARN of something in the call's account and region. */
+const char *call_arn(const struct call *call, const char *service, const char *resource);
+/* The ARN of a KMS key given by its ID or an alias. KMS is not emulated, so every key exists. */
+const char *call_kms_key_arn(const struct call *call, const char *key);
+/* The reply of an action that has nothing to say. */
+json_t *call_done(void);

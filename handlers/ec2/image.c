@@ -1,0 +1,98 @@
+/* Images: the account's own, the catalogue's, and a generic one for any other well-formed ID,
+ * because real configurations hard-code IDs. A public image is stored only once it is changed. */
+#include "handlers/ec2/ec2.h"
+
+static void complete_image(UNUSED struct call *call, json_t *view)
+{
+    const char *publisher = get_str_or(view, "ImageOwnerAlias", get_str(view, "OwnerId"));
+    json_object_update_missing(view, OBJECT("State", "available", "Architecture", "x86_64", "ImageType",
+                                            "machine", "RootDeviceType", "ebs", "VirtualizationType", "hvm",
+                                            "Hypervisor", "xen", "EnaSupport", YES, "SriovNetSupport",
+                                            "simple", "PlatformDetails", "Linux/UNIX", "UsageOperation",
+                                            "RunInstances", "Public", NO, "ImageLocation",
+                                            text_printf("%s/%s", publisher, get_str(view, "Name"))));
+}
+
+static json_t *unstored_image(struct call *call, const char *id)
+{
+    json_t *image = catalogue_image(call->region, id);
+    if (image || call->strict || !resource_id_is_well_formed(&image_type, id))
+        return image;
+    return catalogue_generic_image(call->region, id);
+}
+
+const struct resource_type image_type = {
+    .name = "image",
+    .id_prefix = "ami-",
+    .id_member = "ImageId",
+    .not_found = "InvalidAMIID.NotFound",
+    .malformed = "InvalidAMIID.Malformed",
+    .complete = complete_image,
+    .unstored = unstored_image,
+};
+
+static const struct listing image_listing = {
+    .ids = "ImageIds",
+    .result = "Images",
+    .filters = FILTERS({ "is-public", "Public" }, { "owner-alias", "ImageOwnerAlias" },
+                       { "manifest-location", "ImageLocation" }, { "state-reason-code", "StateReason.Code" },
+                       { "state-reason-message", "StateReason.Message" }),
+};
+
+json_t *images_listed(struct call *call)
+{
+    json_t *images = resources_with(call, &image_type, NULL, NULL);
+    FOR_EACH (image, catalogue_images(call->region))
+        if (!record_exists(resource_shelf(call, &image_type), get_str(image, "ImageId")))
+            push(images, image);
+    return images;
+}
+
+/* A deregistered image is an empty list while an instance of it lives, and not found after that. */
+static bool check_named_images(struct call *call, const json_t *ids)
+{
+    if (!resource_check_ids(call, &image_type, ids))
+        return false;
+    FOR_EACH (id, ids) {
+        bool known = resource_find(call, &image_type, str(id));
+        FOR_EACH (instance, known ? NULL : resources_with(call, &instance_type, "ImageId", str(id)))
+            known |= !instance_is(instance, "terminated");
+        if (!known)
+            return resource_get(call, &image_type, str(id));
+    }
+    return true;
+}
+
+static bool is_owned_by(const struct call *call, const json_t *view, const json_t *owners)
+{
+    return !has(owners, "") || list_contains(owners, get_str(view, "OwnerId")) ||
+           list_contains(owners, get_str(view, "ImageOwnerAlias")) ||
+           (list_contains(owners, "self") && is(view, "OwnerId", call->account));
+}
+
+static json_t *describe_images(struct call *call, const json_t *in)
+{
+    call_ignores(in, "IncludeDeprecated IncludeDisabled");
+    if (!check_named_images(call, get(in, "ImageIds")))
+        return NULL;
+
+    json_t *images = has(in, "ImageIds") ? json_array() : images_listed(call);
+    json_t *by_filter = get(list_find(get(in, "Filters"), "Name", "image-id"), "Values");
+    FOR_EACH (id, has(in, "ImageIds") ? get(in, "ImageIds") : by_filter)
+        if (!list_find(images, "ImageId", str(id)))
+            push(images, resource_find(call, &image_type, str(id)));
+
+    json_t *views = json_array(), *users = get(in, "ExecutableUsers"), *owners = get(in, "Owners");
+    FOR_EACH (image, list_sorted(images, "ImageId")) {
+        json_t *view = resource_into_view(call, &image_type, image);
+        bool executable = !has(users, "") || (list_contains(users, "all") && get_bool(view, "Public"));
+        if (executable && is_owned_by(call, view, owners))
+            push(views, view);
+    }
+    return listing_of_items(call, &image_listing, in, views);
+}
+
+const struct action image_actions[] = {
+    { "DescribeImages", describe_images },
+    { 0 },
+};

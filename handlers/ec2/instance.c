@@ -1,0 +1,191 @@
+/* What an instance looks like. Its addresses, groups and volumes are joined in from the records
+ * that hold them, which is also why a terminated instance shows none. */
+#include "handlers/ec2/ec2.h"
+
+static void join_interfaces(struct call *call, json_t *view)
+{
+    json_t *interfaces = interfaces_of_instance(call, get_str(view, "InstanceId"));
+    FOR_EACH (interface, interfaces)
+        resource_into_view(call, &network_interface_type, interface);
+    set(view, "NetworkInterfaces", interfaces);
+
+    json_t *primary = get(interfaces, "[0]");
+    const char *address = get_str_or(primary, "PrivateIpAddress", NULL), *name = "";
+    if (primary && is(view, "PrivateDnsNameOptions.HostnameType", "resource-name"))
+        name = text_printf("%s.%s", get_str(view, "InstanceId"), dns_private_domain(call));
+    else if (address)
+        name = dns_private_name(call, address);
+    set(view, "PrivateIpAddress", address);
+    set(view, "PrivateDnsName", name);
+    set(view, "PublicIpAddress", get(primary, "Association.PublicIp"));
+    set(view, "PublicDnsName", get_str(primary, "Association.PublicDnsName"));
+    set(view, "Ipv6Address", get(primary, "Ipv6Addresses[0].Ipv6Address"));
+    set(view, "SourceDestCheck", get(primary, "SourceDestCheck"));
+    set(view, "SecurityGroups", primary ? get(primary, "Groups") : json_array());
+}
+
+static void join_volumes(struct call *call, json_t *view)
+{
+    const char *id = get_str(view, "InstanceId");
+    json_t *mappings = json_array();
+    FOR_EACH (volume, volumes_of_instance(call, id)) {
+        json_t *attachment = volume_attachment_to(volume, id);
+        const char *device = get_str(attachment, "Device");
+        set(attachment, "VolumeId", get(volume, "VolumeId"));
+        set(attachment, "Status", "attached");
+        push(mappings, OBJECT("DeviceName", device, "Ebs", attachment, "Order",
+                              is(view, "RootDeviceName", device) ? "" : device));
+    }
+    set(view, "BlockDeviceMappings", count(mappings, "") > 1 ? list_sorted(mappings, "Order") : mappings);
+}
+
+static void complete_instance(struct call *call, json_t *view)
+{
+    join_interfaces(call, view);
+    join_volumes(call, view);
+    set(view, "State", instance_state(get_str(view, "State.Name")));
+    set(view, "Placement.AvailabilityZoneId", zone_id(call, get_str(view, "Placement.AvailabilityZone")));
+    set(view, "Placement.GroupName", get_str(view, "Placement.GroupName"));
+    json_object_update_missing(view, OBJECT("StateTransitionReason", "", "ClientToken", "", "RootDeviceType",
+                                            "ebs", "VirtualizationType", "hvm", "Hypervisor", "xen",
+                                            "PlatformDetails", "Linux/UNIX", "UsageOperation", "RunInstances",
+                                            "ProductCodes", json_array()));
+}
+
+const struct resource_type instance_type = {
+    .name = "instance",
+    .id_prefix = "i-",
+    .id_member = "InstanceId",
+    .not_found = "InvalidInstanceID.NotFound",
+    .malformed = "InvalidInstanceID.Malformed",
+    .links = LINKS({ "SubnetId", &subnet_type }),
+    .indexes = INDEXES("VpcId", "ImageId"),
+    .complete = complete_instance,
+    .on_due = instance_settle,
+};
+
+json_t *reservation_of(struct call *call, json_t *views)
+{
+    return OBJECT("ReservationId", get(views, "[0].ReservationId"), "OwnerId", call->account, "Groups",
+                  json_array(), "Instances",
+                  count(views, "") > 1 ? list_sorted(views, "AmiLaunchIndex") : views);
+}
+
+static json_t *holder_of_volume(struct call *call, const char *id)
+{
+    return collect(resource_find(call, &volume_type, id), "Attachments[].InstanceId");
+}
+
+static json_t *holder_of_interface(struct call *call, const char *id)
+{
+    return collect(resource_find(call, &network_interface_type, id), "Attachment.InstanceId");
+}
+
+static json_t *holders_by(struct call *call, const char *path, const char *value)
+{
+    return collect(resources_with(call, &network_interface_type, path, value), "[].Attachment.InstanceId");
+}
+
+static json_t *holder_of_attachment(struct call *call, const char *id)
+{
+    return holders_by(call, "Attachment.AttachmentId", id);
+}
+
+static json_t *holders_of_address(struct call *call, const char *address)
+{
+    return holders_by(call, "PrivateIpAddresses[].PrivateIpAddress", address);
+}
+
+#define INTERFACES "NetworkInterfaces[]."
+
+static const struct listing instance_listing = {
+    .type = &instance_type,
+    .ids = "InstanceIds",
+    .result = "Reservations",
+    .group_prefix = RESERVATION_PREFIX,
+    .wrap = reservation_of,
+    .filters =
+        (const struct filter[]){
+            { "affinity", "Placement.Affinity" },
+            { "availability-zone", "Placement.AvailabilityZone" },
+            { "availability-zone-id", "Placement.AvailabilityZoneId" },
+            { "block-device-mapping.volume-id", "BlockDeviceMappings[].Ebs.VolumeId", holder_of_volume },
+            { "dns-name", "PublicDnsName" },
+            { "group-id", "SecurityGroups[].GroupId" },
+            { "group-name", "SecurityGroups[].GroupName" },
+            { "host-id", "Placement.HostId" },
+            { "instance-state-code", "State.Code" },
+            { "instance-state-name", "State.Name" },
+            { "instance.group-id", "SecurityGroups[].GroupId" },
+            { "instance.group-name", "SecurityGroups[].GroupName" },
+            { "ip-address", "PublicIpAddress" },
+            { "launch-index", "AmiLaunchIndex" },
+            { "monitoring-state", "Monitoring.State" },
+            { "network-interface.addresses.association.public-ip",
+              INTERFACES "PrivateIpAddresses[].Association.PublicIp" },
+            { "network-interface.addresses.association.ip-owner-id",
+              INTERFACES "PrivateIpAddresses[].Association.IpOwnerId" },
+            { "network-interface.addresses.association.public-dns-name",
+              INTERFACES "PrivateIpAddresses[].Association.PublicDnsName" },
+            { "network-interface.addresses.association.allocation-id",
+              INTERFACES "PrivateIpAddresses[].Association.AllocationId" },
+            { "network-interface.addresses.association.association-id",
+              INTERFACES "PrivateIpAddresses[].Association.AssociationId" },
+            { "network-interface.addresses.primary", INTERFACES "PrivateIpAddresses[].Primary" },
+            { "network-interface.addresses.private-dns-name",
+              INTERFACES "PrivateIpAddresses[].PrivateDnsName" },
+            { "network-interface.addresses.private-ip-address",
+              INTERFACES "PrivateIpAddresses[].PrivateIpAddress", holders_of_address },
+            { "network-interface.association.allocation-id", INTERFACES "Association.AllocationId" },
+            { "network-interface.association.association-id", INTERFACES "Association.AssociationId" },
+            { "network-interface.attachment.attachment-id", INTERFACES "Attachment.AttachmentId",
+              holder_of_attachment },
+            { "network-interface.attachment.instance-id", INTERFACES "Attachment.InstanceId" },
+            { "network-interface.attachment.instance-owner-id", INTERFACES "Attachment.InstanceOwnerId" },
+            { "network-interface.availability-zone", INTERFACES "AvailabilityZone" },
+            { "network-interface.group-id", INTERFACES "Groups[].GroupId" },
+            { "network-interface.group-name", INTERFACES "Groups[].GroupName" },
+            { "network-interface.network-interface-id", INTERFACES "NetworkInterfaceId",
+              holder_of_interface },
+            { "network-interface.public-dns-name", INTERFACES "Association.PublicDnsName" },
+            { "network-interface.requester-managed", INTERFACES "RequesterManaged" },
+            { "network-interface.tag-key", INTERFACES "TagSet[].Key" },
+            { "network-interface.tag-value", INTERFACES "TagSet[].Value" },
+            { "owner-id", "OwnerId" },
+            { "private-ip-address", "PrivateIpAddress", holders_of_address },
+            { "reason", "StateTransitionReason" },
+            { "reservation-id", "ReservationId" },
+            { "tenancy", "Placement.Tenancy" },
+            { 0 },
+        },
+};
+
+static json_t *status_of(struct call *call, json_t *instance)
+{
+    bool running = instance_is(instance, "running");
+    if (!get_bool(call->input, "IncludeAllInstances") && !running)
+        return NULL;
+
+    json_t *check =
+        running ? OBJECT("Status", "ok", "Details", ARRAY(OBJECT("Name", "reachability", "Status", "passed")))
+                : OBJECT("Status", "not-applicable");
+    const char *zone = get_str(instance, "Placement.AvailabilityZone");
+    return OBJECT("InstanceId", get(instance, "InstanceId"), "AvailabilityZone", zone, "AvailabilityZoneId",
+                  zone_id(call, zone), "InstanceState", instance_state(get_str(instance, "State.Name")),
+                  "InstanceStatus", check, "SystemStatus", check);
+}
+
+static const struct listing status_listing = {
+    .type = &instance_type,
+    .ids = "InstanceIds",
+    .result = "InstanceStatuses",
+    .item = status_of,
+    .filters = FILTERS({ "instance-status.reachability", "InstanceStatus.Details[].Status" },
+                       { "system-status.reachability", "SystemStatus.Details[].Status" }),
+};
+
+const struct action instance_actions[] = {
+    { "DescribeInstanceStatus", .lists = &status_listing },
+    { "DescribeInstances", .lists = &instance_listing },
+    { 0 },
+};

@@ -1,0 +1,214 @@
+/* The instance state machine. A call puts an instance in a passing state and answers with it;
+ * instance_settle() then finishes the move, at once or after --settle. */
+#include "handlers/ec2/ec2.h"
+
+#define LISTED_AFTER_TERMINATION HOUR
+
+json_t *instance_state(const char *name)
+{
+    static const char *const by_code[] = { "pending",    "running",  "shutting-down",
+                                           "terminated", "stopping", "stopped" };
+
+    int code = 0;
+    while (code < (int)COUNT_OF(by_code) - 1 && !text_is(by_code[code], name))
+        code++;
+    return OBJECT("Code", code * 16, "Name", name);
+}
+
+bool instance_must_be(struct call *call, const json_t *instance, const char *states)
+{
+    return instance_is(instance, states) ||
+           call_fail(call, "IncorrectInstanceState", "The instance '%s' is not in the '%s' state: it is %s.",
+                     get_str(instance, "InstanceId"), text_replace(states, " ", "' or '"),
+                     get_str(instance, "State.Name"));
+}
+
+static void take_apart(struct call *call, json_t *instance)
+{
+    const char *id = get_str(instance, "InstanceId");
+    FOR_EACH (volume, volumes_of_instance(call, id)) {
+        bool doomed = get_bool(volume_attachment_to(volume, id), "DeleteOnTermination");
+        list_remove(get(volume, "Attachments"), "InstanceId", id);
+        if (doomed && !has(volume, "Attachments"))
+            resource_drop(call, &volume_type, volume);
+        else
+            resource_put(call, &volume_type, volume);
+    }
+    FOR_EACH (interface, interfaces_of_instance(call, id)) {
+        if (get_bool(interface, "Attachment.DeleteOnTermination"))
+            interface_destroy(call, interface);
+        else
+            interface_detach(call, interface);
+    }
+    FOR_EACH (member, ARRAY("SubnetId", "VpcId", "IamInstanceProfile", "Placement.GroupId"))
+        unset(instance, str(member));
+}
+
+void instance_settle(struct call *call, json_t *instance)
+{
+    if (instance_is(instance, "terminated")) {
+        resource_expire(call, &instance_type, instance);
+        return;
+    }
+
+    if (instance_is(instance, "pending")) {
+        set(instance, "State.Name", "running");
+    } else if (instance_is(instance, "stopping")) {
+        json_t *interface = interface_primary(call, get_str(instance, "InstanceId"));
+        unset(interface, "PublicIp");
+        resource_put(call, &network_interface_type, interface);
+        set(instance, "State.Name", "stopped");
+    } else if (instance_is(instance, "shutting-down")) {
+        take_apart(call, instance);
+        set(instance, "State.Name", "terminated");
+        set(instance, "Due", call->now + LISTED_AFTER_TERMINATION);
+    }
+    resource_put(call, &instance_type, instance);
+}
+
+static void enter(struct call *call, json_t *instance, const char *state)
+{
+    set(instance, "State.Name", state);
+    resource_put_settling(call, &instance_type, instance);
+}
+
+static void shut_down(struct call *call, json_t *instance, const char *state, bool hibernate)
+{
+    const char *code = hibernate ? "Client.UserInitiatedHibernate" : "Client.UserInitiatedShutdown";
+    set(instance, "StateTransitionReason",
+        timestamp_format(call->now, "User initiated (%Y-%m-%d %H:%M:%S GMT)"));
+    set(instance, "StateReason",
+        OBJECT("Code", code, "Message",
+               text_printf("%s: User initiated %s", code, hibernate ? "hibernate" : "shutdown")));
+    enter(call, instance, state);
+}
+
+static void *fail_protected(struct call *call, const json_t *instance, const char *verb,
+                            const char *attribute)
+{
+    return call_fail(call, "OperationNotPermitted",
+                     "The instance '%s' may not be %s. Modify its '%s' instance attribute and try again.",
+                     get_str(instance, "InstanceId"), verb, attribute);
+}
+
+/* Each of these three returns the state to answer with. */
+
+static const char *start(struct call *call, json_t *instance)
+{
+    const char *id = get_str(instance, "InstanceId");
+    if (instance_is(instance, "pending running"))
+        return get_str(instance, "State.Name");
+    if (!instance_is(instance, "stopped"))
+        return call_fail(call, "IncorrectInstanceState",
+                         "The instance '%s' is not in a state from which it can be started.", id);
+    if (!volume_at_device(call, id, get_str(instance, "RootDeviceName")))
+        return call_fail(call, "InvalidParameterValue",
+                         "Instance '%s' does not have a volume attached at root (%s)", id,
+                         get_str(instance, "RootDeviceName"));
+
+    unset(instance, "StateReason");
+    unset(instance, "StateTransitionReason");
+    set(instance, "LaunchTime", call_time(call));
+    enter(call, instance, "pending");
+    return interface_refresh_public_ip(call, interface_primary(call, id)) ? "pending" : NULL;
+}
+
+static const char *stop(struct call *call, json_t *instance)
+{
+    bool hibernate = get_bool(call->input, "Hibernate");
+    if (instance_is(instance, "stopping stopped"))
+        return get_str(instance, "State.Name");
+    if (!instance_is(instance, "running"))
+        return call_fail(call, "IncorrectInstanceState",
+                         "This instance '%s' is not in a state from which it can be stopped.",
+                         get_str(instance, "InstanceId"));
+    if (get_bool(instance, "DisableApiStop"))
+        return fail_protected(call, instance, "stopped", "disableApiStop");
+    if (hibernate && !get_bool(instance, "HibernationOptions.Configured"))
+        return call_fail(call, "UnsupportedHibernationConfiguration",
+                         "The instance was not launched with hibernation on");
+    shut_down(call, instance, "stopping", hibernate);
+    return "stopping";
+}
+
+static const char *terminate(struct call *call, json_t *instance)
+{
+    if (instance_is(instance, "shutting-down terminated"))
+        return get_str(instance, "State.Name");
+    shut_down(call, instance, "shutting-down", false);
+    return "shutting-down";
+}
+
+static json_t *change_states(struct call *call, const json_t *instances, const char *member,
+                             const char *(*change)(struct call *, json_t *))
+{
+    call_ignores(call->input, "Force SkipOsShutdown AdditionalInfo");
+    json_t *changes = json_array();
+    FOR_EACH (instance, instances) {
+        json_t *previous = instance_state(get_str(instance, "State.Name"));
+        const char *current = change(call, instance);
+        if (!current)
+            return NULL;
+        push(changes, OBJECT("InstanceId", get(instance, "InstanceId"), "PreviousState", previous,
+                             "CurrentState", instance_state(current)));
+    }
+    return instances ? OBJECT(member, changes) : NULL;
+}
+
+static json_t *start_instances(struct call *call, const json_t *in)
+{
+    return change_states(call, resource_get_all(call, &instance_type, get(in, "InstanceIds")),
+                         "StartingInstances", start);
+}
+
+static json_t *stop_instances(struct call *call, const json_t *in)
+{
+    return change_states(call, resource_get_all(call, &instance_type, get(in, "InstanceIds")),
+                         "StoppingInstances", stop);
+}
+
+/* A protected instance fails the call, but spares only those in its own zone. */
+static json_t *terminate_instances(struct call *call, const json_t *in)
+{
+    json_t *instances = resource_get_all(call, &instance_type, get(in, "InstanceIds"));
+    if (!instances)
+        return NULL;
+
+    json_t *protected = NULL, *spared_zones = json_array(), *doomed = json_array();
+    FOR_EACH (instance, instances) {
+        if (get_bool(instance, "DisableApiTermination") || get_bool(instance, "DisableApiStop")) {
+            protected = instance;
+            push(spared_zones, get(instance, "Placement.AvailabilityZone"));
+        }
+    }
+    FOR_EACH (instance, instances)
+        if (!list_contains(spared_zones, get_str(instance, "Placement.AvailabilityZone")))
+            push(doomed, instance);
+
+    json_t *reply = change_states(call, doomed, "TerminatingInstances", terminate);
+    if (!protected)
+        return reply;
+    call->partly_done = true;
+    return fail_protected(call, protected, "terminated",
+                          get_bool(protected, "DisableApiTermination") ? "disableApiTermination"
+                                                                       : "disableApiStop");
+}
+
+static json_t *reboot_instances(struct call *call, const json_t *in)
+{
+    json_t *instances = resource_get_all(call, &instance_type, get(in, "InstanceIds"));
+    FOR_EACH (instance, instances)
+        if (instance_is(instance, "stopping stopped"))
+            return call_fail(call, "IncorrectState",
+                             "Cannot reboot instance %s that is currently in %s state.",
+                             get_str(instance, "InstanceId"), get_str(instance, "State.Name"));
+    return instances ? call_done() : NULL;
+}
+
+const struct action instance_state_actions[] = {
+    { "RebootInstances", reboot_instances },
+    { "StartInstances", start_instances },
+    { "StopInstances", stop_instances },
+    { "TerminateInstances", terminate_instances },
+    { 0 },
+};

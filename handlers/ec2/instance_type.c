@@ -1,0 +1,172 @@
+/* Instance types, as a table of families and sizes. Only what Terraform reads is modelled. */
+#include "handlers/ec2/ec2.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define BURSTING "nano micro small medium large xlarge 2xlarge"
+#define TO_4X "large xlarge 2xlarge 4xlarge"
+#define TO_8X TO_4X " 8xlarge"
+#define TO_16X TO_8X " 12xlarge 16xlarge"
+#define TO_24X TO_16X " 24xlarge"
+#define TO_32X TO_24X " 32xlarge"
+
+enum trait {
+    ARM = 1,
+    ONE_THREAD = 2,
+    XEN = 4,
+    OLD = 8,
+};
+
+static const struct family {
+    const char *names, *sizes;
+    int mib_per_vcpu;
+    unsigned traits;
+} families[] = {
+    { "t1", "micro", 0, XEN | OLD | ONE_THREAD },
+    { "t2", BURSTING, 0, XEN | ONE_THREAD },
+    { "t3 t3a", BURSTING, 0, 0 },
+    { "t4g", BURSTING, 0, ARM | ONE_THREAD },
+    { "a1", "medium " TO_4X, 2048, ARM | ONE_THREAD | OLD },
+    { "m1", "small medium large xlarge", 3840, XEN | OLD | ONE_THREAD },
+    { "m3", "medium large xlarge 2xlarge", 3840, XEN | OLD },
+    { "m4", TO_4X " 10xlarge 16xlarge", 4096, XEN },
+    { "m5 m5a m5ad m5d m5dn m5n", TO_24X, 4096, 0 },
+    { "m5zn", "large xlarge 2xlarge 3xlarge 6xlarge 12xlarge", 4096, 0 },
+    { "m6i m6id m6in m6idn", TO_32X, 4096, 0 },
+    { "m6a", TO_32X " 48xlarge", 4096, 0 },
+    { "m7i m8i", TO_24X " 48xlarge", 4096, 0 },
+    { "m7i-flex m8i-flex", TO_16X, 4096, 0 },
+    { "m7a m8a", "medium " TO_32X " 48xlarge", 4096, ONE_THREAD },
+    { "m6g m6gd m7g m7gd m8g m8gd", "medium " TO_16X, 4096, ARM | ONE_THREAD },
+    { "c3 c4", TO_8X, 1920, XEN | OLD },
+    { "c5 c5d", TO_4X " 9xlarge 12xlarge 18xlarge 24xlarge", 2048, 0 },
+    { "c5a c5ad", TO_24X, 2048, 0 },
+    { "c5n", TO_4X " 9xlarge 18xlarge", 2688, 0 },
+    { "c6i c6id c6in", TO_32X, 2048, 0 },
+    { "c6a", TO_32X " 48xlarge", 2048, 0 },
+    { "c7i c8i", TO_24X " 48xlarge", 2048, 0 },
+    { "c7i-flex c8i-flex", TO_16X, 2048, 0 },
+    { "c7a", "medium " TO_32X " 48xlarge", 2048, ONE_THREAD },
+    { "c6g c6gd c6gn c7g c7gd c7gn c8g c8gd", "medium " TO_16X, 2048, ARM | ONE_THREAD },
+    { "r3", TO_8X, 7808, XEN | OLD },
+    { "r4 i3", TO_8X " 16xlarge", 7808, XEN },
+    { "r5 r5a r5ad r5b r5d r5dn r5n", TO_24X, 8192, 0 },
+    { "r6i r6id r6in i4i", TO_32X, 8192, 0 },
+    { "r6a", TO_32X " 48xlarge", 8192, 0 },
+    { "r7i r8i", TO_24X " 48xlarge", 8192, 0 },
+    { "r7a", "medium " TO_32X " 48xlarge", 8192, ONE_THREAD },
+    { "r6g r6gd r7g r7gd r8g r8gd", "medium " TO_16X, 8192, ARM | ONE_THREAD },
+    { "i3en z1d", "large xlarge 2xlarge 3xlarge 6xlarge 12xlarge", 8192, 0 },
+    { "x2gd", "medium " TO_16X, 16384, ARM | ONE_THREAD },
+    { "g4dn g5 g6", "xlarge 2xlarge 4xlarge 8xlarge 12xlarge 16xlarge", 4096, 0 },
+    { "p3", "2xlarge 8xlarge 16xlarge", 7808, XEN },
+};
+
+static int vcpus_of(const char *size)
+{
+    if (text_ends(size, "xlarge"))
+        return 4 * (*size == 'x' ? 1 : (int)strtol(size, NULL, 10));
+    return text_is(size, "large") ? 2 : 1;
+}
+
+static json_t *describe_type(const struct family *family, const char *name, const char *size)
+{
+    int vcpus = vcpus_of(size), mib = vcpus * family->mib_per_vcpu;
+    bool bursts = !family->mib_per_vcpu, xen = family->traits & XEN;
+    if (bursts) { /* memory doubles with each size, from half a GiB */
+        mib = 512;
+        for (const char *sizes = BURSTING; !text_starts(sizes, size); sizes = strchr(sizes, ' ') + 1)
+            mib *= 2;
+        if (vcpus == 1 && (!xen || text_is(size, "medium")))
+            vcpus = 2;
+    }
+    int threads = family->traits & ONE_THREAD || vcpus == 1 ? 1 : 2;
+    const char *optimized = !xen ? "default" : bursts || vcpus < 4 ? "unsupported" : "supported";
+    if (text_among(name, "m4 c4 r4 i3 p3"))
+        optimized = "default";
+
+    const char *full_name = text_printf("%s.%s", name, size);
+    return OBJECT(
+        "InstanceType", full_name, "CurrentGeneration", (bool)!(family->traits & OLD), "FreeTierEligible",
+        text_among(full_name, "t2.micro t3.micro t4g.micro"), "BareMetal", NO, "Hypervisor",
+        xen ? "xen" : "nitro", "BurstablePerformanceSupported", (bool)(bursts && !(family->traits & OLD)),
+        "SupportedUsageClasses", ARRAY("on-demand", "spot"), "SupportedRootDeviceTypes", ARRAY("ebs"),
+        "SupportedVirtualizationTypes", ARRAY("hvm"), "ProcessorInfo",
+        OBJECT("SupportedArchitectures", ARRAY(family->traits & ARM ? "arm64" : "x86_64")), "VCpuInfo",
+        OBJECT("DefaultVCpus", vcpus, "DefaultCores", vcpus / threads, "DefaultThreadsPerCore", threads),
+        "MemoryInfo", OBJECT("SizeInMiB", mib), "EbsInfo",
+        OBJECT("EbsOptimizedSupport", optimized, "EncryptionSupport", "supported"), "NetworkInfo",
+        OBJECT("EnaSupport", xen ? "unsupported" : "required", "Ipv6Supported", YES), "PlacementGroupInfo",
+        OBJECT("SupportedStrategies", ARRAY(bursts ? NULL : "cluster", "partition", "spread")));
+}
+
+json_t *instance_type_info(const char *full_name)
+{
+    const char *dot = strchr(full_name, '.');
+    const char *name = dot ? text_slice(full_name, (size_t)(dot - full_name)) : NULL;
+    for (size_t i = 0; name && i < COUNT_OF(families); i++)
+        if (text_among(name, families[i].names) && text_among(dot + 1, families[i].sizes))
+            return describe_type(&families[i], name, dot + 1);
+    return NULL;
+}
+
+json_t *instance_type_cpu_options(const json_t *info)
+{
+    return OBJECT("CoreCount", get(info, "VCpuInfo.DefaultCores"), "ThreadsPerCore",
+                  get(info, "VCpuInfo.DefaultThreadsPerCore"));
+}
+
+const char *instance_type_default_credits(const json_t *info)
+{
+    if (!get_bool(info, "BurstablePerformanceSupported"))
+        return NULL;
+    return is(info, "Hypervisor", "xen") ? "standard" : "unlimited";
+}
+
+bool instance_type_runs(const json_t *info, const char *architecture)
+{
+    return list_contains(get(info, "ProcessorInfo.SupportedArchitectures"), architecture);
+}
+
+static json_t *all_type_names(void)
+{
+    json_t *names = json_array();
+    for (size_t i = 0; i < COUNT_OF(families); i++)
+        FOR_EACH (name, text_split(families[i].names, " "))
+            FOR_EACH (size, text_split(families[i].sizes, " "))
+                push(names, text_printf("%s.%s", str(name), str(size)));
+    return names;
+}
+
+static json_t *describe_instance_types(struct call *call, const json_t *in)
+{
+    json_t *items = json_array();
+    FOR_EACH (name, has(in, "InstanceTypes") ? get(in, "InstanceTypes") : all_type_names()) {
+        json_t *info = instance_type_info(str(name));
+        if (!info)
+            return call_fail(call, "InvalidInstanceType",
+                             "The following supplied instance types do not exist: [%s]", str(name));
+        push(items, info);
+    }
+    return listing_of_items(call, &(struct listing){ .result = "InstanceTypes", .most = 100 }, in, items);
+}
+
+static json_t *describe_instance_type_offerings(struct call *call, const json_t *in)
+{
+    const char *kind = get_str_or(in, "LocationType", "region");
+    json_t *places = text_is(kind, "region") ? ARRAY(call->region)
+                                             : collect(zones_of_region(call->region),
+                                                       text_ends(kind, "-id") ? "[].ZoneId" : "[].ZoneName");
+    json_t *items = json_array();
+    FOR_EACH (name, text_is(kind, "outpost") ? NULL : all_type_names())
+        FOR_EACH (place, places)
+            push(items, OBJECT("InstanceType", name, "LocationType", kind, "Location", place));
+    return listing_of_items(call, &(struct listing){ .result = "InstanceTypeOfferings" }, in, items);
+}
+
+const struct action instance_type_actions[] = {
+    { "DescribeInstanceTypeOfferings", describe_instance_type_offerings },
+    { "DescribeInstanceTypes", describe_instance_types },
+    { 0 },
+};

@@ -1,0 +1,102 @@
+/* An interface's tie to an instance, and the public address that comes and goes with it. */
+#include "handlers/ec2/ec2.h"
+
+json_t *interfaces_of_instance(struct call *call, const char *instance_id)
+{
+    json_t *interfaces = resources_with(call, &network_interface_type, "Attachment.InstanceId", instance_id);
+    return count(interfaces, "") > 1 ? list_sorted(interfaces, "Attachment.DeviceIndex") : interfaces;
+}
+
+json_t *interface_primary(struct call *call, const char *instance_id)
+{
+    return get(interfaces_of_instance(call, instance_id), "[0]");
+}
+
+bool interface_refresh_public_ip(struct call *call, json_t *interface)
+{
+    const char *id = get_str(interface, "NetworkInterfaceId"),
+               *instance_id = get_str(interface, "Attachment.InstanceId");
+    bool entitled =
+        get_bool(interface, "WantsPublicIp") &&
+        instance_is(resource_find(call, &instance_type, instance_id), "pending running stopping") &&
+        !list_find(addresses_of_interface(call, id), "PrivateIpAddress",
+                   get_str(interface, "PrivateIpAddresses[0].PrivateIpAddress"));
+
+    /* An instance keeps its address when it gains a second interface, but gets no new one. */
+    if (!entitled) {
+        unset(interface, "PublicIp");
+    } else if (!has(interface, "PublicIp") && count(interfaces_of_instance(call, instance_id), "") <= 1) {
+        set(interface, "PublicIpCount", get_int(interface, "PublicIpCount") + 1);
+        const char *address =
+            ip_choose_public(call, text_printf("%s %ld", id, get_int(interface, "PublicIpCount")));
+        if (!address)
+            return false;
+        set(interface, "PublicIp", address);
+    }
+    resource_put(call, &network_interface_type, interface);
+    return true;
+}
+
+bool interface_attach(struct call *call, json_t *interface, const json_t *instance, int64_t index)
+{
+    const char *id = get_str(interface, "NetworkInterfaceId"), *instance_id = get_str(instance, "InstanceId");
+    if (has(interface, "Attachment"))
+        return call_fail(call, "InvalidNetworkInterface.InUse", "Interface: [%s] in use.", id);
+    if (!is(interface, "AvailabilityZone", get_str(instance, "Placement.AvailabilityZone")))
+        return call_fail(call, "InvalidParameterCombination", "%s and the instance are in different zones",
+                         id);
+    if (index < 0)
+        return call_fail(call, "InvalidParameterValue", "A device index cannot be negative");
+    FOR_EACH (other, interfaces_of_instance(call, instance_id))
+        if (get_int(other, "Attachment.DeviceIndex") == index)
+            return call_fail(call, "InvalidParameterValue",
+                             "Instance '%s' already has an interface at device index %ld", instance_id,
+                             index);
+
+    set(interface, "Attachment",
+        OBJECT("AttachmentId", resource_new_id(call, "eni-attach-", id), "InstanceId", instance_id,
+               "DeviceIndex", index, "AttachTime", call_time(call), "DeleteOnTermination", NO));
+    return true;
+}
+
+void interface_detach(struct call *call, json_t *interface)
+{
+    FOR_EACH (member, ARRAY("Attachment", "PublicIp", "WantsPublicIp"))
+        unset(interface, str(member));
+    resource_put(call, &network_interface_type, interface);
+}
+
+static json_t *attach_network_interface(struct call *call, const json_t *in)
+{
+    json_t *interface = interface_get_own(call, get_str(in, "NetworkInterfaceId"));
+    json_t *instance = interface ? resource_get(call, &instance_type, get_str(in, "InstanceId")) : NULL;
+    if (!instance || !instance_must_be(call, instance, "running stopped") ||
+        !interface_attach(call, interface, instance, get_int(in, "DeviceIndex")))
+        return NULL;
+    if (get_int(in, "NetworkCardIndex"))
+        return call_unsupported(call, "more than one network card");
+    resource_put(call, &network_interface_type, interface);
+    return OBJECT("AttachmentId", get(interface, "Attachment.AttachmentId"), "NetworkCardIndex", 0);
+}
+
+static json_t *detach_network_interface(struct call *call, const json_t *in)
+{
+    call_ignores(in, "Force");
+    const char *id = get_str(in, "AttachmentId");
+    json_t *interface = resource_with(call, &network_interface_type, "Attachment.AttachmentId", id);
+    if (!interface)
+        return call_fail(call, "InvalidAttachmentID.NotFound", "The attachment ID '%s' does not exist", id);
+    if (!interface_get_own(call, get_str(interface, "NetworkInterfaceId")))
+        return NULL;
+    if (get_int(interface, "Attachment.DeviceIndex") == 0)
+        return call_fail(call, "OperationNotPermitted",
+                         "The network interface at device index 0 cannot be detached.");
+    interface_detach(call, interface);
+    return call_done();
+}
+
+const struct action interface_attachment_actions[] = {
+    { "AttachNetworkInterface", attach_network_interface },
+    { "DetachNetworkInterface", detach_network_interface },
+    { 0 },
+};

@@ -1,0 +1,12 @@
+/* IpPermissions, the API's nested form of security group rules, to and from single rules. */
+#pragma once
+
+#include "handlers/ec2/ec2.h"
+
+/* The rules that an Authorize, Revoke or Update call describes, normalised and without IDs. */
+MUST_CHECK json_t *permissions_read(struct call *call, const json_t *in, const json_t *group, bool egress);
+/* The same for one flat description, as ModifySecurityGroupRules gives it. */
+MUST_CHECK json_t *permission_read_flat(struct call *call, const json_t *flat, const json_t *group,
+                                        bool egress);
+/* What makes a rule a duplicate of another: everything but its ID, description and tags. */
+const char *rule_identity(const json_t *rule);

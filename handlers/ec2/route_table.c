@@ -1,0 +1,167 @@
+/* Route tables and their associations. route.c has the routes in them. */
+#include "handlers/ec2/ec2.h"
+
+#define ASSOCIATION_IDS "Associations[].RouteTableAssociationId"
+
+static void complete_table(struct call *call, json_t *view)
+{
+    set(view, "Routes", routes_view(call, view));
+    list_at(view, "PropagatingVgws");
+    FOR_EACH (association, list_at(view, "Associations"))
+        overlay(association,
+                OBJECT("RouteTableId", get(view, "RouteTableId"), "Main", get_bool(association, "Main"),
+                       "AssociationState", OBJECT("State", "associated")));
+}
+
+const struct resource_type route_table_type = {
+    .name = "route-table",
+    .id_prefix = "rtb-",
+    .id_member = "RouteTableId",
+    .not_found = "InvalidRouteTableID.NotFound",
+    .shows_empty_tags = true,
+    .links = LINKS({ "VpcId", &vpc_type }, { "Associations[].SubnetId", &subnet_type },
+                   { "Associations[].GatewayId", &internet_gateway_type }),
+    .indexes = INDEXES(ASSOCIATION_IDS),
+    .complete = complete_table,
+};
+
+static const struct listing table_listing = {
+    .type = &route_table_type,
+    .ids = "RouteTableIds",
+    .result = "RouteTables",
+    .most = 100,
+};
+
+void route_table_make_main(struct call *call, const char *vpc_id)
+{
+    json_t *table = resource_new_child(call, &route_table_type, vpc_id, "main", NULL);
+    set(table, "VpcId", vpc_id);
+    set(table, "Associations",
+        ARRAY(OBJECT("RouteTableAssociationId", resource_new_id(call, "rtbassoc-", vpc_id), "Main", YES)));
+    resource_put(call, &route_table_type, table);
+}
+
+json_t *route_table_main(struct call *call, const char *vpc_id)
+{
+    FOR_EACH (table, resources_with(call, &route_table_type, "VpcId", vpc_id))
+        if (has(collect(table, "Associations[].Main"), ""))
+            return table;
+    return NULL;
+}
+
+void route_tables_forget_subnet(struct call *call, const char *subnet_id)
+{
+    FOR_EACH (table, resources_with(call, &route_table_type, "Associations[].SubnetId", subnet_id)) {
+        list_remove(get(table, "Associations"), "SubnetId", subnet_id);
+        resource_put(call, &route_table_type, table);
+    }
+}
+
+static json_t *create_route_table(struct call *call, const json_t *in)
+{
+    const char *vpc_id = get_str(in, "VpcId");
+    json_t *table =
+        resource_get(call, &vpc_type, vpc_id) ? resource_new(call, &route_table_type, vpc_id) : NULL;
+    if (!table)
+        return NULL;
+    set(table, "VpcId", vpc_id);
+    return OBJECT("RouteTable", resource_put_and_view(call, &route_table_type, table), "ClientToken",
+                  get(in, "ClientToken"));
+}
+
+static json_t *delete_route_table(struct call *call, const json_t *in)
+{
+    json_t *table = resource_find(call, &route_table_type, get_str(in, "RouteTableId"));
+    if (has(table, "Associations"))
+        return call_fail(
+            call, "DependencyViolation", "The route table '%s' has dependencies and cannot be deleted: %s",
+            get_str(table, "RouteTableId"),
+            get_str_or(table, "Associations[0].SubnetId", "it is the main table, or a gateway's"));
+    return resource_delete_action(call, &route_table_type);
+}
+
+static json_t *add_association(struct call *call, json_t *table, json_t *association,
+                               const char *reply_member)
+{
+    const char *subject =
+        get_str_or(association, "SubnetId", get_str_or(association, "GatewayId", get_str(table, "VpcId")));
+    const char *id = resource_new_id(call, "rtbassoc-", subject);
+    set(association, "RouteTableAssociationId", id);
+    push(list_at(table, "Associations"), association);
+    set(table, "Associations", list_sorted(get(table, "Associations"), "RouteTableAssociationId"));
+    resource_put(call, &route_table_type, table);
+    return OBJECT(reply_member, id, "AssociationState", OBJECT("State", "associated"));
+}
+
+static json_t *associate_route_table(struct call *call, const json_t *in)
+{
+    if (has(in, "SubnetId") == has(in, "GatewayId"))
+        return call_fail(call, "InvalidParameterCombination", "Give either SubnetId or GatewayId");
+    bool of_subnet = has(in, "SubnetId");
+    const char *member = of_subnet ? "SubnetId" : "GatewayId", *id = get_str(in, member);
+    json_t *table = resource_get(call, &route_table_type, get_str(in, "RouteTableId"));
+    json_t *subject =
+        table ? resource_get(call, of_subnet ? &subnet_type : &internet_gateway_type, id) : NULL;
+    if (!subject)
+        return NULL;
+    if (!is(subject, of_subnet ? "VpcId" : "Attachments[0].VpcId", get_str(table, "VpcId")))
+        return call_fail(call, "InvalidParameterValue", "The route table and %s belong to different networks",
+                         id);
+
+    json_t *existing = list_find(get(table, "Associations"), member, id);
+    if (existing)
+        return OBJECT("AssociationId", get(existing, "RouteTableAssociationId"), "AssociationState",
+                      OBJECT("State", "associated"));
+    json_t *other = resource_with(call, &route_table_type, text_printf("Associations[].%s", member), id);
+    if (other)
+        return call_fail(call, "Resource.AlreadyAssociated",
+                         "The association conflicts with an existing one: %s uses route table %s", id,
+                         get_str(other, "RouteTableId"));
+    return add_association(call, table, OBJECT(member, id), "AssociationId");
+}
+
+/* Takes the association out of its table, and returns it with the table's VpcId. */
+static json_t *remove_association(struct call *call, const char *id, const char **vpc_id)
+{
+    json_t *table = resource_with(call, &route_table_type, ASSOCIATION_IDS, id);
+    if (!table)
+        return call_fail(call, "InvalidAssociationID.NotFound", "The association ID '%s' does not exist", id);
+    json_t *association = list_find(get(table, "Associations"), "RouteTableAssociationId", id);
+    list_remove(get(table, "Associations"), "RouteTableAssociationId", id);
+    resource_put(call, &route_table_type, table);
+    *vpc_id = get_str(table, "VpcId");
+    return association;
+}
+
+static json_t *disassociate_route_table(struct call *call, const json_t *in)
+{
+    const char *vpc_id;
+    json_t *association = remove_association(call, get_str(in, "AssociationId"), &vpc_id);
+    if (get_bool(association, "Main"))
+        return call_fail(call, "InvalidParameterValue",
+                         "%s needs a main route table: replace the association", vpc_id);
+    return association ? call_done() : NULL;
+}
+
+static json_t *replace_route_table_association(struct call *call, const json_t *in)
+{
+    const char *vpc_id;
+    json_t *association = remove_association(call, get_str(in, "AssociationId"), &vpc_id);
+    json_t *table = association ? resource_get(call, &route_table_type, get_str(in, "RouteTableId")) : NULL;
+    if (!table)
+        return NULL;
+    if (!is(table, "VpcId", vpc_id))
+        return call_fail(call, "InvalidParameterValue",
+                         "The route table and the association are in different VPCs");
+    return add_association(call, table, association, "NewAssociationId");
+}
+
+const struct action route_table_actions[] = {
+    { "AssociateRouteTable", associate_route_table },
+    { "CreateRouteTable", create_route_table, .creates = &route_table_type, .created_as = "RouteTable" },
+    { "DeleteRouteTable", delete_route_table },
+    { "DescribeRouteTables", .lists = &table_listing },
+    { "DisassociateRouteTable", disassociate_route_table },
+    { "ReplaceRouteTableAssociation", replace_route_table_association },
+    { 0 },
+};

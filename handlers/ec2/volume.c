@@ -1,0 +1,170 @@
+#include "handlers/ec2/ec2.h"
+
+#define MODIFICATIONS_PER_DAY 4
+
+static void complete_volume(struct call *call, json_t *view)
+{
+    FOR_EACH (attachment, list_at(view, "Attachments"))
+        overlay(attachment, OBJECT("State", "attached", "VolumeId", get(view, "VolumeId")));
+    set(view, "State", has(view, "Attachments") ? "in-use" : "available");
+    set(view, "SnapshotId", get_str(view, "SnapshotId"));
+    set(view, "AvailabilityZoneId", zone_id(call, get_str(view, "AvailabilityZone")));
+    encryption_complete(call, view);
+}
+
+void encryption_complete(struct call *call, json_t *view)
+{
+    const char *key = get_str_or(view, "KmsKeyId", "alias/aws/ebs");
+    if (get_bool(view, "Encrypted") && !text_starts(key, "arn:"))
+        set(view, "KmsKeyId", call_kms_key_arn(call, key));
+}
+
+static void finish_modification(struct call *call, json_t *volume)
+{
+    overlay(get(volume, "Modification"),
+            OBJECT("ModificationState", "completed", "Progress", 100, "EndTime", call_time(call)));
+    resource_put(call, &volume_type, volume);
+}
+
+const struct resource_type volume_type = {
+    .name = "volume",
+    .id_prefix = "vol-",
+    .id_member = "VolumeId",
+    .not_found = "InvalidVolume.NotFound",
+    .malformed = "InvalidVolumeID.Malformed",
+    .links = LINKS({ "Attachments[].InstanceId", &instance_type }),
+    .complete = complete_volume,
+    .on_due = finish_modification,
+};
+
+static const struct listing volume_listing = {
+    .type = &volume_type,
+    .ids = "VolumeIds",
+    .result = "Volumes",
+    .most = 500,
+    .filters = FILTERS({ "status", "State" }, { "attachment.status", "Attachments[].State" }),
+};
+
+bool volume_configure(struct call *call, json_t *volume, const char *zone, int64_t size, const json_t *in)
+{
+    if (!call_refuses(call, in, "OutpostArn"))
+        return false;
+    if (has(in, "KmsKeyId") && !get_bool(in, "Encrypted"))
+        return call_fail(call, "InvalidParameterDependency",
+                         "The parameter KmsKeyId requires Encrypted to be set");
+    if (!size)
+        return call_fail(call, "MissingParameter",
+                         "The request must contain the parameter size or snapshotId");
+
+    overlay(volume, OBJECT("AvailabilityZone", zone, "CreateTime", call_time(call), "Encrypted",
+                           get_bool(in, "Encrypted")));
+    copy_members(volume, in, "KmsKeyId SnapshotId VolumeInitializationRate");
+    return volume_set_performance(call, volume, size, in);
+}
+
+static json_t *create_volume(struct call *call, const json_t *in)
+{
+    if (!has(in, "AvailabilityZoneId") && !call_requires(call, in, "AvailabilityZone"))
+        return NULL;
+    const char *zone = zone_requested(call, in);
+    if (!zone)
+        return NULL;
+    const char *identity = text_printf("%s %ld %s %s", zone, get_int(in, "Size"),
+                                       get_str_or(in, "VolumeType", "gp2"), get_str(in, "SnapshotId"));
+    json_t *volume = resource_new(call, &volume_type, identity);
+    if (!volume || !volume_configure(call, volume, zone, get_int(in, "Size"), in))
+        return NULL;
+
+    json_t *view = resource_put_and_view(call, &volume_type, volume);
+    set(view, "State", "creating");
+    return view;
+}
+
+static json_t *delete_volume(struct call *call, const json_t *in)
+{
+    json_t *volume = resource_find(call, &volume_type, get_str(in, "VolumeId"));
+    if (has(volume, "Attachments"))
+        return call_fail(call, "VolumeInUse", "Volume %s is currently attached to %s",
+                         get_str(volume, "VolumeId"), get_str(volume, "Attachments[0].InstanceId"));
+    return resource_delete_action(call, &volume_type);
+}
+
+static void note_performance(json_t *modification, const char *prefix, const json_t *volume)
+{
+    FOR_EACH (member, ARRAY("Size", "Iops", "VolumeType", "Throughput", "MultiAttachEnabled"))
+        set(modification, text_printf("%s%s", prefix, str(member)), get(volume, str(member)));
+}
+
+static bool count_modification(struct call *call, json_t *volume)
+{
+    if (has(volume, "Due"))
+        return call_fail(call, "IncorrectModificationState",
+                         "The volume's previous modification is not completed");
+    json_t *recent = json_array();
+    FOR_EACH (time, get(volume, "ModifiedAt"))
+        if (json_integer_value(time) > call->now - DAY)
+            push(recent, time);
+    if (count(recent, "") >= MODIFICATIONS_PER_DAY)
+        return call_fail(call, "VolumeModificationRateExceeded",
+                         "A volume can be modified %d times in 24 hours", MODIFICATIONS_PER_DAY);
+    push(recent, call->now);
+    set(volume, "ModifiedAt", recent);
+    return true;
+}
+
+static json_t *modify_volume(struct call *call, const json_t *in)
+{
+    json_t *volume = resource_get(call, &volume_type, get_str(in, "VolumeId"));
+    if (!volume)
+        return NULL;
+    int64_t size = get_int_or(in, "Size", get_int(volume, "Size"));
+    if (size < get_int(volume, "Size"))
+        return call_fail(call, "InvalidParameterValue", "New size cannot be smaller than existing size");
+
+    json_t *modification = OBJECT("VolumeId", get(volume, "VolumeId"), "ModificationState", "modifying",
+                                  "Progress", 0, "StartTime", call_time(call));
+    note_performance(modification, "Original", volume);
+    if (!volume_set_performance(call, volume, size, in) || !count_modification(call, volume))
+        return NULL;
+    note_performance(modification, "Target", volume);
+
+    /* Only the latest is kept: Terraform takes a second entry for a second volume. */
+    set(volume, "Modification", json_deep_copy(modification));
+    resource_put_settling(call, &volume_type, volume);
+    return OBJECT("VolumeModification", modification);
+}
+
+static json_t *modification_of(UNUSED struct call *call, json_t *volume)
+{
+    return get(volume, "Modification");
+}
+
+static const struct listing modification_listing = {
+    .type = &volume_type,
+    .ids = "VolumeIds",
+    .result = "VolumesModifications",
+    .most = 500,
+    .item = modification_of,
+    .filters = FILTERS({ "originalMultiAttachEnabled", "OriginalMultiAttachEnabled" },
+                       { "targetMultiAttachEnabled", "TargetMultiAttachEnabled" }),
+};
+
+static json_t *describe_volumes_modifications(struct call *call, const json_t *in)
+{
+    FOR_EACH (id, get(in, "VolumeIds")) {
+        json_t *volume = resource_find(call, &volume_type, str(id));
+        if (volume && !has(volume, "Modification"))
+            return call_fail(call, "InvalidVolumeModification.NotFound", "Volume '%s' was never modified",
+                             str(id));
+    }
+    return listing_describe(call, &modification_listing, in);
+}
+
+const struct action volume_actions[] = {
+    { "CreateVolume", create_volume, .creates = &volume_type, .created_as = "" },
+    { "DeleteVolume", delete_volume },
+    { "DescribeVolumes", .lists = &volume_listing },
+    { "DescribeVolumesModifications", describe_volumes_modifications },
+    { "ModifyVolume", modify_volume },
+    { 0 },
+};

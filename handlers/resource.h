@@ -1,0 +1,104 @@
+/* What all resources share: IDs, lookups that fail as AWS does, references, and views.
+ *
+ * A record is what is stored. It has AWS's member names, its tags as an object under "Tags", and
+ * each fact only once: a volume records its attachment, and the instance does not. A view is the
+ * record as Describe shows it, with the facts that other records hold joined in. The codec sends
+ * only members that the API has, so a record may keep others.
+ *
+ * Records do not name their account, so that a snapshot can be restored into another. */
+#pragma once
+
+#include "handlers/call.h"
+#include "store/records.h"
+
+enum link_kind {
+    LINK_BLOCKS,  /* the target cannot be deleted while this refers to it */
+    LINK_PART_OF, /* deleting the target deletes this */
+};
+
+struct link {
+    const char *path;
+    const struct resource_type *target;
+    enum link_kind kind;
+};
+
+struct resource_type {
+    const char *name; /* as in a TagSpecification */
+    const char *id_prefix, *id_member;
+    const char *not_found;
+    const char *malformed; /* without it, any unknown ID is just not found */
+    const char *tags_as;   /* the view's member, if not "Tags" */
+    bool shows_empty_tags;
+    bool global;        /* one for all regions */
+    const char *secret; /* a member that the journal must not keep */
+    const struct link *links;
+    /* Further paths that resources_with() and filters can find records by. Links, tags and
+     * ClientToken always can. */
+    const char *const *indexes;
+
+    /* Turns a copy of the record into its view. */
+    void (*complete)(struct call *call, json_t *view);
+    /* Runs when the clock reaches the record's "Due", which is already removed. */
+    void (*on_due)(struct call *call, json_t *record);
+    /* Supplies records that exist without being stored, such as public images. */
+    json_t *(*unstored)(struct call *call, const char *id);
+};
+
+#define LINKS(...) ((const struct link[]){ __VA_ARGS__, { 0 } })
+#define INDEXES(...) ((const char *const[]){ __VA_ARGS__, NULL })
+
+struct shelf resource_shelf(const struct call *call, const struct resource_type *type);
+const char *resource_id(const struct resource_type *type, const json_t *record);
+bool resource_id_is_well_formed(const struct resource_type *type, const char *id);
+
+/* The record, or NULL. */
+json_t *resource_find(struct call *call, const struct resource_type *type, const char *id);
+/* The record, or NULL with the call failed the way AWS would fail it. */
+MUST_CHECK json_t *resource_get(struct call *call, const struct resource_type *type, const char *id);
+/* The same for each distinct ID of an array; one error names all that are missing. */
+MUST_CHECK json_t *resource_get_all(struct call *call, const struct resource_type *type, const json_t *ids);
+/* Fails as resource_get_all() does, but lets pass the IDs of resources that have aged out. */
+MUST_CHECK bool resource_check_ids(struct call *call, const struct resource_type *type, const json_t *ids);
+/* The records, or the first, with that value at an indexed path. Without a path, all records. */
+json_t *resources_with(struct call *call, const struct resource_type *type, const char *path,
+                       const char *value);
+json_t *resource_with(struct call *call, const struct resource_type *type, const char *path,
+                      const char *value);
+/* The index key for that value; see store/records.h. */
+const char *resource_term(struct call *call, const struct resource_type *type, const char *path,
+                          const char *value);
+bool resource_is_indexed(const struct resource_type *type, const char *path);
+
+/* A record with a new ID, and the tags that the call's TagSpecifications give the type. The
+ * identity is whatever tells this resource from its siblings, whichever is created first. */
+MUST_CHECK json_t *resource_new(struct call *call, const struct resource_type *type, const char *identity);
+/* The same with given tags, which may be NULL. */
+json_t *resource_new_tagged(struct call *call, const struct resource_type *type, const char *identity,
+                            const json_t *tags);
+/* The same for something that comes with a parent, and whose ID follows from the parent's. */
+json_t *resource_new_child(struct call *call, const struct resource_type *type, const char *parent_id,
+                           const char *role, const json_t *tags);
+/* The name for use in an identity: without the timestamp that Terraform adds to a name_prefix. */
+const char *resource_stable_name(const char *name);
+/* An ID for something that is not a record, such as an association. */
+const char *resource_new_id(struct call *call, const char *prefix, const char *identity);
+
+void resource_put(struct call *call, const struct resource_type *type, const json_t *record);
+/* Stores a record that is in a passing state, which on_due ends after call->settle seconds. */
+void resource_put_settling(struct call *call, const struct resource_type *type, json_t *record);
+/* Deletes it and its parts, or fails with DependencyViolation naming what still refers to it. */
+MUST_CHECK bool resource_delete(struct call *call, const struct resource_type *type, const json_t *record);
+/* The whole of a Delete action that takes the type's ID member and has no rule of its own. */
+MUST_CHECK json_t *resource_delete_action(struct call *call, const struct resource_type *type);
+/* Deletes it, whatever refers to it. */
+void resource_drop(struct call *call, const struct resource_type *type, const json_t *record);
+/* Leaves only the ID, which Describe then answers with an empty list instead of NotFound. */
+void resource_expire(struct call *call, const struct resource_type *type, json_t *record);
+/* The index keys of a record; see store/records.h. */
+struct indexed resource_indexed(const struct resource_type *type, struct shelf shelf, const json_t *record);
+
+json_t *resource_view(struct call *call, const struct resource_type *type, const json_t *record);
+/* The same, at the cost of the record, which becomes the view. */
+json_t *resource_into_view(struct call *call, const struct resource_type *type, json_t *record);
+/* Stores the record and returns its view. */
+json_t *resource_put_and_view(struct call *call, const struct resource_type *type, const json_t *record);

@@ -1,0 +1,189 @@
+/* Making, storing and deleting resources; see resource.h. */
+#include "handlers/resource.h"
+#include "handlers/service.h"
+#include "handlers/tags.h"
+#include "handlers/token.h"
+#include "store/ids.h"
+
+#include <string.h>
+
+#define GENERATED_SUFFIX 26
+
+static json_t *blank_record(const struct resource_type *type, const char *id, const json_t *tags)
+{
+    return OBJECT(type->id_member, id, "Tags", has(tags, "") ? json_deep_copy(tags) : NULL);
+}
+
+json_t *resource_new_tagged(struct call *call, const struct resource_type *type, const char *identity,
+                            const json_t *tags)
+{
+    struct shelf shelf = resource_shelf(call, type);
+    identity = text_printf("%s %s", identity, has(tags, "") ? to_text(tags) : "");
+    int64_t occurrence = ids_count_occurrence(shelf, identity);
+
+    const char *id = ids_format(type->id_prefix, ids_occurrence_hash(shelf, identity, occurrence));
+    if (record_exists(shelf, id)) /* a snapshot brought it without its count */
+        return resource_new_tagged(call, type, id, tags);
+
+    if (occurrence) {
+        const char *twin_id =
+            ids_format(type->id_prefix, ids_occurrence_hash(shelf, identity, occurrence - 1));
+        json_t *twin = resource_find(call, type, twin_id);
+        if (twin && !is(twin, "State.Name", "terminated") && !is(twin, "State", "deleted"))
+            call_note(call, text_printf("the API cannot tell one %s from another, so their IDs may swap "
+                                        "between runs; distinct tags prevent that",
+                                        type->name));
+    }
+    json_t *record = blank_record(type, id, tags);
+    if (call->action && call->action->creates == type)
+        token_stamp(call, record);
+    return record;
+}
+
+json_t *resource_new(struct call *call, const struct resource_type *type, const char *identity)
+{
+    json_t *tags = tags_specified(call, call->input, type->name, type->name);
+    return tags ? resource_new_tagged(call, type, identity, tags) : NULL;
+}
+
+json_t *resource_new_child(struct call *call, const struct resource_type *type, const char *parent_id,
+                           const char *role, const json_t *tags)
+{
+    uint64_t hash = ids_hash(call->region, text_printf("%s %s %s", type->name, parent_id, role));
+    return blank_record(type, ids_format(type->id_prefix, hash), tags);
+}
+
+const char *resource_stable_name(const char *name)
+{
+    size_t length = strlen(name);
+    if (length < GENERATED_SUFFIX)
+        return name;
+    const char *suffix = name + length - GENERATED_SUFFIX;
+    return text_made_of(suffix, HEX_DIGITS) ? text_slice(name, length - GENERATED_SUFFIX) : name;
+}
+
+const char *resource_new_id(struct call *call, const char *prefix, const char *identity)
+{
+    struct shelf shelf = { call->account, call->region, prefix };
+    return ids_format(prefix, ids_occurrence_hash(shelf, identity, ids_count_occurrence(shelf, identity)));
+}
+
+static void add_terms(json_t *terms, struct shelf shelf, const json_t *record, const char *path)
+{
+    FOR_EACH (value, collect(record, path))
+        json_object_set_nocheck(terms, term_key(shelf, path, to_text(value)), YES);
+}
+
+struct indexed resource_indexed(const struct resource_type *type, struct shelf shelf, const json_t *record)
+{
+    if (!record)
+        return (struct indexed){ 0 };
+
+    json_t *terms = json_object();
+    for (const struct link *link = type->links; link && link->path; link++)
+        add_terms(terms, shelf, record, link->path);
+    for (const char *const *path = type->indexes; path && *path; path++)
+        add_terms(terms, shelf, record, *path);
+    add_terms(terms, shelf, record, "ClientToken");
+    FOR_EACH_MEMBER (key, value, get(record, "Tags")) {
+        json_object_set_nocheck(terms, term_key(shelf, text_printf("tag:%s", key), str(value)), YES);
+        json_object_set_nocheck(terms, term_key(shelf, "tag-key", key), YES);
+    }
+    return (struct indexed){ record, terms };
+}
+
+static json_t *for_journal(const struct resource_type *type, const json_t *record)
+{
+    json_t *copy = json_deep_copy(record);
+    if (type->secret && has(copy, type->secret))
+        set(copy, type->secret, "(sensitive)");
+    return get_bool(copy, "Expired") ? NULL : copy;
+}
+
+static void replace(struct call *call, const struct resource_type *type, const char *id, const json_t *record)
+{
+    struct shelf shelf = resource_shelf(call, type);
+    json_t *old = record_get(shelf, id);
+    if (json_equal(old, record))
+        return;
+    record_replace(shelf, id, resource_indexed(type, shelf, old), resource_indexed(type, shelf, record));
+
+    const char *key = text_printf("%s %s", type->name, id);
+    if (!json_object_get(call->changes, key))
+        json_object_set(call->changes, key,
+                        OBJECT("type", type->name, "id", id, "before", for_journal(type, old)));
+    set(json_object_get(call->changes, key), "after", for_journal(type, record));
+}
+
+void resource_put(struct call *call, const struct resource_type *type, const json_t *record)
+{
+    replace(call, type, resource_id(type, record), record);
+}
+
+void resource_put_settling(struct call *call, const struct resource_type *type, json_t *record)
+{
+    set(record, "Due", call->settle ? json_integer(call->now + call->settle) : NULL);
+    if (call->settle)
+        resource_put(call, type, record);
+    else
+        type->on_due(call, record);
+}
+
+json_t *resource_put_and_view(struct call *call, const struct resource_type *type, const json_t *record)
+{
+    resource_put(call, type, record);
+    return resource_view(call, type, record);
+}
+
+void resource_drop(struct call *call, const struct resource_type *type, const json_t *record)
+{
+    replace(call, type, resource_id(type, record), NULL);
+}
+
+void resource_expire(struct call *call, const struct resource_type *type, json_t *record)
+{
+    resource_put(call, type, OBJECT(type->id_member, resource_id(type, record), "Expired", YES));
+}
+
+static void drop_parts(struct call *call, const struct resource_type *type, const char *id)
+{
+    FOR_EACH_TYPE (other)
+        for (const struct link *link = other->links; link && link->path; link++)
+            if (link->target == type && link->kind == LINK_PART_OF)
+                FOR_EACH (part, resources_with(call, other, link->path, id))
+                    resource_drop(call, other, part);
+}
+
+/* Names one user of each type, which is enough to say where to look. */
+static json_t *find_users(struct call *call, const struct resource_type *type, const char *id)
+{
+    json_t *users = json_array();
+    FOR_EACH_TYPE (other) {
+        for (const struct link *link = other->links; link && link->path; link++) {
+            const char *user =
+                link->target == type ? term_seek(resource_term(call, other, link->path, id), "") : NULL;
+            if (user)
+                push(users, text_printf("%s %s", other->name, user));
+        }
+    }
+    return users;
+}
+
+bool resource_delete(struct call *call, const struct resource_type *type, const json_t *record)
+{
+    const char *id = resource_id(type, record);
+    drop_parts(call, type, id);
+    json_t *users = find_users(call, type, id);
+    if (has(users, ""))
+        return call_fail(call, "DependencyViolation",
+                         "The %s '%s' has dependencies and cannot be deleted: %s", type->name, id,
+                         text_join(users, ", "));
+    resource_drop(call, type, record);
+    return true;
+}
+
+json_t *resource_delete_action(struct call *call, const struct resource_type *type)
+{
+    json_t *record = resource_get(call, type, resource_id(type, call->input));
+    return record && resource_delete(call, type, record) ? call_done() : NULL;
+}

@@ -1,0 +1,46 @@
+#include "handlers/token.h"
+
+#include "base/digest.h"
+
+#include <string.h>
+
+#define LONGEST_TOKEN 64
+
+static const char *request_digest(const struct call *call)
+{
+    json_t *arguments = json_copy((json_t *)call->input);
+    unset(arguments, "DryRun");
+    unset(arguments, "ClientToken");
+    /* Terraform sends the same tags in a different order each time. */
+    if (has(arguments, "TagSpecifications")) {
+        json_t *specifications = json_deep_copy(get(arguments, "TagSpecifications"));
+        FOR_EACH (specification, specifications)
+            set(specification, "Tags", list_sorted(get(specification, "Tags"), "Key"));
+        set(arguments, "TagSpecifications", list_sorted(specifications, "ResourceType"));
+    }
+    return digest_name(to_text(arguments));
+}
+
+json_t *token_creations(struct call *call, const struct resource_type *type)
+{
+    const char *token = get_str(call->input, "ClientToken");
+    if (!*token)
+        return json_array();
+    if (strlen(token) > LONGEST_TOKEN || text_characters(token) != strlen(token))
+        return call_fail(call, "InvalidParameterValue", "ClientToken takes up to %d ASCII characters",
+                         LONGEST_TOKEN);
+
+    json_t *earlier = resources_with(call, type, "ClientToken", token);
+    if (has(earlier, "") && !is(earlier, "[0].RequestDigest", request_digest(call)))
+        return call_fail(call, "IdempotentParameterMismatch",
+                         "The client token '%s' was already used with other arguments", token);
+    return earlier;
+}
+
+void token_stamp(struct call *call, json_t *record)
+{
+    if (!has(call->input, "ClientToken"))
+        return;
+    set(record, "ClientToken", get(call->input, "ClientToken"));
+    set(record, "RequestDigest", request_digest(call));
+}

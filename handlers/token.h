@@ -1,0 +1,10 @@
+/* ClientToken. A resource remembers the token and a digest of the request that made it, so the
+ * token is forgotten when the resource is. */
+#pragma once
+
+#include "handlers/resource.h"
+
+/* The records that an earlier call with this token made: empty if there was none, NULL with the
+ * call failed if that call had other arguments. */
+MUST_CHECK json_t *token_creations(struct call *call, const struct resource_type *type);
+void token_stamp(struct call *call, json_t *record);

@@ -1,0 +1,147 @@
+#include "store/packed.h"
+
+#include <cbor.h>
+#include <string.h>
+
+#define DEEPEST 64
+
+static void write_text(struct buffer *out, const char *text, size_t length)
+{
+    unsigned char head[9];
+    buffer_add(out, head, cbor_encode_string_start(length, head, sizeof head));
+    buffer_add(out, text, length);
+}
+
+static size_t encode_head(const json_t *value, unsigned char *head, size_t size)
+{
+    json_int_t number = json_integer_value(value);
+    switch (json_typeof(value)) {
+    case JSON_OBJECT:
+        return cbor_encode_map_start(json_object_size(value), head, size);
+    case JSON_ARRAY:
+        return cbor_encode_array_start(json_array_size(value), head, size);
+    case JSON_INTEGER:
+        return number < 0 ? cbor_encode_negint((uint64_t)(-1 - number), head, size)
+                          : cbor_encode_uint((uint64_t)number, head, size);
+    case JSON_REAL:
+        return cbor_encode_double(json_real_value(value), head, size);
+    case JSON_NULL:
+        return cbor_encode_null(head, size);
+    default:
+        return cbor_encode_bool(json_is_true(value), head, size);
+    }
+}
+
+void packed_write(struct buffer *out, const json_t *value)
+{
+    if (json_is_string(value)) {
+        write_text(out, json_string_value(value), json_string_length(value));
+        return;
+    }
+    unsigned char head[9];
+    buffer_add(out, head, encode_head(value, head, sizeof head));
+    if (json_is_array(value))
+        FOR_EACH (element, value)
+            packed_write(out, element);
+    if (json_is_object(value))
+        FOR_EACH_MEMBER (name, member, value) {
+            write_text(out, name, strlen(name));
+            packed_write(out, member);
+        }
+}
+
+/* libcbor reports each item through a callback, which leaves it here. */
+struct reader {
+    const unsigned char *at, *end;
+    json_t *value;
+    size_t children;
+};
+
+static void on_text(void *reader, cbor_data text, size_t length)
+{
+    ((struct reader *)reader)->value = json_stringn_nocheck((const char *)text, length);
+}
+
+static void on_array(void *context, size_t size)
+{
+    struct reader *reader = context;
+    reader->value = json_array();
+    reader->children = size;
+}
+
+static void on_map(void *context, size_t size)
+{
+    struct reader *reader = context;
+    reader->value = json_object();
+    reader->children = size;
+}
+
+static void on_null(void *reader)
+{
+    ((struct reader *)reader)->value = json_null();
+}
+
+#define SCALAR_CALLBACK(name, type, expression)          \
+    static void name(void *reader, type x)               \
+    {                                                    \
+        ((struct reader *)reader)->value = (expression); \
+    }
+
+SCALAR_CALLBACK(on_bool, bool, json_boolean(x))
+SCALAR_CALLBACK(on_real, double, json_real(x))
+SCALAR_CALLBACK(on_uint8, uint8_t, json_integer(x))
+SCALAR_CALLBACK(on_uint16, uint16_t, json_integer(x))
+SCALAR_CALLBACK(on_uint32, uint32_t, json_integer(x))
+SCALAR_CALLBACK(on_uint64, uint64_t, json_integer((json_int_t)x))
+SCALAR_CALLBACK(on_negint8, uint8_t, json_integer(~(json_int_t)x))
+SCALAR_CALLBACK(on_negint16, uint16_t, json_integer(~(json_int_t)x))
+SCALAR_CALLBACK(on_negint32, uint32_t, json_integer(~(json_int_t)x))
+SCALAR_CALLBACK(on_negint64, uint64_t, json_integer(~(json_int_t)x))
+
+static const struct cbor_callbacks *callbacks(void)
+{
+    static struct cbor_callbacks table;
+    if (!table.string) {
+        table = cbor_empty_callbacks;
+        table.string = on_text;
+        table.array_start = on_array;
+        table.map_start = on_map;
+        table.null = on_null;
+        table.boolean = on_bool;
+        table.float8 = on_real;
+        table.uint8 = on_uint8;
+        table.uint16 = on_uint16;
+        table.uint32 = on_uint32;
+        table.uint64 = on_uint64;
+        table.negint8 = on_negint8;
+        table.negint16 = on_negint16;
+        table.negint32 = on_negint32;
+        table.negint64 = on_negint64;
+    }
+    return &table;
+}
+
+static json_t *read_value(struct reader *reader, int depth)
+{
+    reader->value = NULL;
+    reader->children = 0;
+    if (reader->at >= reader->end || depth > DEEPEST)
+        return NULL;
+    reader->at +=
+        cbor_stream_decode(reader->at, (size_t)(reader->end - reader->at), callbacks(), reader).read;
+
+    json_t *value = reader->value;
+    for (size_t left = reader->children; left; left--) {
+        const char *name = json_is_object(value) ? json_string_value(read_value(reader, depth + 1)) : NULL;
+        json_t *child = read_value(reader, depth + 1);
+        if (name ? json_object_set_nocheck(value, name, child) : json_array_append(value, child))
+            return NULL;
+    }
+    return value;
+}
+
+json_t *packed_read(const void *bytes, size_t length)
+{
+    struct reader reader = { .at = bytes, .end = (const unsigned char *)bytes + length };
+    return read_value(&reader, 0);
+}

@@ -1,0 +1,165 @@
+#include "store/records.h"
+
+#include "base/digest.h"
+#include "base/memory.h"
+#include "base/text.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define LONGEST_PLAIN_TERM 120
+#define TIMER_DIGITS 12
+
+/* This runs several times in every call, where printf's cost shows. */
+static const char *shelf_key(struct shelf shelf, const char *first, const char *second, const char *third)
+{
+    const char *parts[] = { shelf.account, "/", shelf.region, "/", shelf.type, "/", first, second, third };
+    size_t size = 1;
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
+        size += strlen(parts[i]);
+
+    char *key = arena_alloc(size), *end = key;
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
+        end = stpcpy(end, parts[i]);
+    return key;
+}
+
+static const char *record_key(struct shelf shelf, const char *id)
+{
+    return shelf_key(shelf, id, "", "");
+}
+
+static const char *split_key(const char *key, struct shelf *shelf)
+{
+    char *rest = text_copy(key);
+    shelf->account = strsep(&rest, "/");
+    shelf->region = strsep(&rest, "/");
+    shelf->type = strsep(&rest, "/");
+    return rest;
+}
+
+json_t *record_get(struct shelf shelf, const char *id)
+{
+    return store_get(TABLE_RECORDS, record_key(shelf, id));
+}
+
+bool record_exists(struct shelf shelf, const char *id)
+{
+    return store_has(TABLE_RECORDS, record_key(shelf, id));
+}
+
+const char *record_seek(struct shelf shelf, const char *from)
+{
+    return store_seek(TABLE_RECORDS, record_key(shelf, ""), from);
+}
+
+const char *key_after(const char *key)
+{
+    char *next = arena_alloc(strlen(key) + 2);
+    stpcpy(stpcpy(next, key), "\x01");
+    return next;
+}
+
+static const char *timer_key(const json_t *record, const char *key)
+{
+    return text_printf("%0*ld%s", TIMER_DIGITS, get_int(record, "Due"), key);
+}
+
+void record_replace(struct shelf shelf, const char *id, struct indexed old, struct indexed new)
+{
+    const char *key = record_key(shelf, id);
+    if (new.record)
+        store_put(TABLE_RECORDS, key, new.record);
+    else
+        store_delete(TABLE_RECORDS, key);
+
+    FOR_EACH_MEMBER (term, unused, old.terms)
+        if (!json_object_get(new.terms, term))
+            store_delete(TABLE_INDEX, text_printf("%s%s", term, id));
+    FOR_EACH_MEMBER (term, unused, new.terms)
+        if (!json_object_get(old.terms, term))
+            store_put(TABLE_INDEX, text_printf("%s%s", term, id), NULL);
+
+    if (has(old.record, "Due"))
+        store_delete(TABLE_TIMERS, timer_key(old.record, key));
+    if (has(new.record, "Due"))
+        store_put(TABLE_TIMERS, timer_key(new.record, key), NULL);
+}
+
+bool records_visit(const char *prefix, record_visitor *visit, void *context)
+{
+    char last[STORE_LONGEST_KEY + 1] = "";
+    for (bool going = true; going;) {
+        struct arena_mark mark = arena_mark();
+        const char *rest = store_seek_after(TABLE_RECORDS, prefix, last);
+        if (!rest)
+            return true;
+        stpcpy(last, rest);
+
+        struct shelf shelf;
+        const char *key = text_printf("%s%s", prefix, rest), *id = split_key(key, &shelf);
+        going = visit(context, shelf, id, store_get(TABLE_RECORDS, key));
+        arena_release(mark);
+    }
+    return false;
+}
+
+json_t *records_regions(const char *account)
+{
+    const char *prefix = text_printf("%s/", account);
+    json_t *regions = json_array();
+    for (const char *from = "", *rest; (rest = store_seek(TABLE_RECORDS, prefix, from));) {
+        const char *region = text_slice(rest, strcspn(rest, "/"));
+        push(regions, region);
+        from = text_printf("%s%c", region, '/' + 1);
+    }
+    return regions;
+}
+
+static bool delete_record(UNUSED void *context, struct shelf shelf, const char *id, json_t *record)
+{
+    record_replace(shelf, id, (struct indexed){ record, NULL }, (struct indexed){ 0 });
+    return true;
+}
+
+void records_clear(const char *account)
+{
+    const char *prefix = text_printf("%s/", account);
+    records_visit(prefix, delete_record, NULL);
+    store_delete_under(TABLE_INDEX, prefix);
+}
+
+const char *term_key(struct shelf shelf, const char *name, const char *value)
+{
+    /* Stored text never holds these separators, so one term cannot be the start of another. */
+    char *term = arena_alloc(strlen(name) + strlen(value) + 2);
+    size_t length = (size_t)(stpcpy(stpcpy(stpcpy(term, name), "\x02"), value) - term);
+    return shelf_key(shelf, length > LONGEST_PLAIN_TERM ? digest_name(term) : term, "\x03", "");
+}
+
+const char *term_seek(const char *key, const char *from)
+{
+    return store_seek(TABLE_INDEX, key, from);
+}
+
+json_t *term_ids(const char *key)
+{
+    json_t *ids = json_array();
+    for (const char *id = term_seek(key, ""); id; id = store_seek_after(TABLE_INDEX, key, id))
+        push(ids, id);
+    return ids;
+}
+
+size_t term_count(const char *key)
+{
+    return store_count_under(TABLE_INDEX, key);
+}
+
+bool timer_find_due(int64_t now, struct shelf *shelf, const char **id)
+{
+    const char *key = store_seek(TABLE_TIMERS, "", "");
+    if (!key || strtoll(text_slice(key, TIMER_DIGITS), NULL, 10) > now)
+        return false;
+    *id = split_key(key + TIMER_DIGITS, shelf);
+    return true;
+}

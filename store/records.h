@@ -1,0 +1,46 @@
+/* Resources' records, with the index and the timers that are derived from them.
+ *
+ * A shelf holds the records of one type in one account and region. A term is a pair of a name and
+ * a value, such as VpcId and vpc-123, under which a record can be found. A record with a "Due"
+ * member, in seconds since 1970, has a timer. */
+#pragma once
+
+#include "store/store.h"
+
+#define LONGEST_ID 256
+
+struct shelf {
+    const char *account, *region, *type;
+};
+
+json_t *record_get(struct shelf shelf, const char *id);
+bool record_exists(struct shelf shelf, const char *id);
+/* The first ID that is at least `from`, or NULL. */
+const char *record_seek(struct shelf shelf, const char *from);
+
+/* The least key that is greater than this one. */
+const char *key_after(const char *key);
+
+/* A record and the keys of its terms, as the members of an object. */
+struct indexed {
+    const json_t *record, *terms;
+};
+/* Either record may be NULL, to create or to delete. */
+void record_replace(struct shelf shelf, const char *id, struct indexed old, struct indexed new);
+
+/* Calls the visitor, until it returns false, for each record whose key starts with the prefix
+ * ("" or "ACCOUNT/"). What the visitor allocates in the arena is released after each call. */
+typedef bool record_visitor(void *context, struct shelf shelf, const char *id, json_t *record);
+bool records_visit(const char *prefix, record_visitor *visit, void *context);
+/* The regions in which the account has records. */
+json_t *records_regions(const char *account);
+void records_clear(const char *account);
+
+const char *term_key(struct shelf shelf, const char *name, const char *value);
+/* The first ID under the term that is at least `from`, or NULL. */
+const char *term_seek(const char *key, const char *from);
+json_t *term_ids(const char *key);
+size_t term_count(const char *key);
+
+/* Finds the earliest timer that is due by that time. */
+bool timer_find_due(int64_t now, struct shelf *shelf, const char **id);

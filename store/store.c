@@ -1,0 +1,257 @@
+#include "store/store.h"
+
+#include "base/memory.h"
+#include "base/problem.h"
+#include "base/text.h"
+#include "store/environment.h"
+#include "store/packed.h"
+
+#include <assert.h>
+#include <string.h>
+
+static const char *const table_names[TABLE_COUNT] = { "meta", "records", "index", "timers", "journal" };
+
+static struct {
+    MDB_env *environment;
+    MDB_dbi tables[TABLE_COUNT];
+    MDB_txn *reader; /* kept between reads, as renewing is cheaper than beginning */
+    MDB_txn *open[4];
+    int depth;
+    int failure;
+    uint64_t generation;
+} store;
+
+static bool succeeded(int status)
+{
+    if (status && status != MDB_NOTFOUND && !store.failure)
+        store.failure = status;
+    return !status;
+}
+
+/* The innermost transaction, or NULL once it has failed. */
+static MDB_txn *current(void)
+{
+    assert(store.depth > 0);
+    return store.failure ? NULL : store.open[store.depth - 1];
+}
+
+void store_begin_read(void)
+{
+    assert(store.depth == 0);
+    if (store.reader)
+        succeeded(mdb_txn_renew(store.reader));
+    else
+        succeeded(mdb_txn_begin(store.environment, NULL, MDB_RDONLY, &store.reader));
+    store.open[store.depth++] = store.reader;
+}
+
+void store_begin_write(void)
+{
+    assert(store.depth < (int)COUNT_OF(store.open));
+    MDB_txn *parent = store.depth ? current() : NULL, *transaction = NULL;
+    if (!store.failure)
+        succeeded(mdb_txn_begin(store.environment, parent, 0, &transaction));
+    store.open[store.depth++] = transaction;
+}
+
+void store_abort(void)
+{
+    MDB_txn *transaction = store.open[--store.depth];
+    if (transaction && transaction == store.reader)
+        mdb_txn_reset(transaction);
+    else if (transaction)
+        mdb_txn_abort(transaction);
+    if (!store.depth)
+        store.failure = 0;
+}
+
+bool store_commit(void)
+{
+    int status = store.failure;
+    if (status)
+        store_abort();
+    else
+        status = mdb_txn_commit(store.open[--store.depth]);
+
+    store.failure = store.depth ? status : 0;
+    return !status || problem("the store could not be written: %s", mdb_strerror(status));
+}
+
+uint64_t store_generation(void)
+{
+    return store.generation;
+}
+
+static MDB_val value_of_key(const char *key)
+{
+    return (MDB_val){ strlen(key), (void *)key };
+}
+
+static bool find(enum table table, const char *key, MDB_val *value)
+{
+    MDB_val name = value_of_key(key);
+    return current() && name.mv_size <= STORE_LONGEST_KEY &&
+           succeeded(mdb_get(current(), store.tables[table], &name, value));
+}
+
+json_t *store_get(enum table table, const char *key)
+{
+    MDB_val value;
+    return find(table, key, &value) ? packed_read(value.mv_data, value.mv_size) : NULL;
+}
+
+bool store_has(enum table table, const char *key)
+{
+    return find(table, key, &(MDB_val){ 0 });
+}
+
+size_t store_put(enum table table, const char *key, const json_t *value)
+{
+    struct buffer packed = { 0 };
+    if (value)
+        packed_write(&packed, value);
+
+    MDB_val name = value_of_key(key), data = { packed.length, (void *)buffer_text(&packed) };
+    if (current())
+        succeeded(mdb_put(current(), store.tables[table], &name, &data, 0));
+    store.generation += table == TABLE_RECORDS;
+    buffer_release(&packed);
+    return data.mv_size;
+}
+
+size_t store_delete(enum table table, const char *key)
+{
+    MDB_val name = value_of_key(key), value;
+    if (!find(table, key, &value))
+        return 0;
+    succeeded(mdb_del(current(), store.tables[table], &name, NULL));
+    store.generation += table == TABLE_RECORDS;
+    return value.mv_size;
+}
+
+/* Opens a cursor on the first key that is at least `start`; `key` is empty if there is none. */
+static MDB_cursor *cursor_at(enum table table, const char *start, MDB_val *key)
+{
+    MDB_cursor *cursor;
+    if (!current() || strlen(start) > STORE_LONGEST_KEY ||
+        !succeeded(mdb_cursor_open(current(), store.tables[table], &cursor)))
+        return NULL;
+
+    *key = value_of_key(start);
+    if (!succeeded(mdb_cursor_get(cursor, key, &(MDB_val){ 0 }, *start ? MDB_SET_RANGE : MDB_FIRST)))
+        key->mv_size = 0;
+    return cursor;
+}
+
+static void cursor_move(MDB_cursor *cursor, MDB_val *key, MDB_cursor_op where)
+{
+    if (!succeeded(mdb_cursor_get(cursor, key, &(MDB_val){ 0 }, where)))
+        key->mv_size = 0;
+}
+
+static bool is_under(MDB_val key, const char *prefix)
+{
+    size_t length = strlen(prefix);
+    return key.mv_size > length && memcmp(key.mv_data, prefix, length) == 0;
+}
+
+static const char *seek(enum table table, const char *prefix, const char *place, const char *nudge,
+                        bool backwards)
+{
+    size_t skip = strlen(prefix);
+    char *start = arena_alloc(skip + strlen(place) + strlen(nudge) + 1);
+    stpcpy(stpcpy(stpcpy(start, prefix), place), nudge);
+
+    MDB_val key;
+    MDB_cursor *cursor = cursor_at(table, start, &key);
+    if (!cursor)
+        return NULL;
+    if (backwards)
+        cursor_move(cursor, &key, key.mv_size ? MDB_PREV : MDB_LAST);
+    const char *rest =
+        is_under(key, prefix) ? text_slice((char *)key.mv_data + skip, key.mv_size - skip) : NULL;
+    mdb_cursor_close(cursor);
+    return rest;
+}
+
+const char *store_seek(enum table table, const char *prefix, const char *from)
+{
+    return seek(table, prefix, from, "", false);
+}
+
+const char *store_seek_after(enum table table, const char *prefix, const char *after)
+{
+    return seek(table, prefix, after, "\x01", false);
+}
+
+const char *store_seek_before(enum table table, const char *prefix, const char *before)
+{
+    return seek(table, prefix, before, "", true);
+}
+
+size_t store_count_under(enum table table, const char *prefix)
+{
+    MDB_val key;
+    MDB_cursor *cursor = cursor_at(table, prefix, &key);
+    if (!cursor)
+        return 0;
+
+    size_t keys = 0;
+    for (; is_under(key, prefix); keys++)
+        cursor_move(cursor, &key, MDB_NEXT);
+    mdb_cursor_close(cursor);
+    return keys;
+}
+
+void store_delete_under(enum table table, const char *prefix)
+{
+    for (bool more = true; more;) {
+        struct arena_mark mark = arena_mark();
+        const char *rest = store_seek(table, prefix, "");
+        if ((more = rest))
+            store_delete(table, text_printf("%s%s", prefix, rest));
+        arena_release(mark);
+    }
+}
+
+static bool open_tables(const char *folder)
+{
+    MDB_stat contents;
+    mdb_env_stat(store.environment, &contents);
+    bool is_new = contents.ms_entries == 0;
+
+    store_begin_write();
+    bool complete = true;
+    for (int i = 0; i < TABLE_COUNT && complete && current(); i++)
+        complete = !mdb_dbi_open(current(), table_names[i], is_new ? MDB_CREATE : 0, &store.tables[i]);
+    if (is_new)
+        store_put(TABLE_META, "format", json_integer(STORE_FORMAT));
+
+    int64_t format = store.tables[TABLE_META] ? get_int(store_get(TABLE_META, "format"), "") : 0;
+    if (store.failure || (complete && format == STORE_FORMAT))
+        return store_commit();
+
+    store_abort();
+    if (format > STORE_FORMAT)
+        return problem("%s has data format %ld, and this driftrig reads up to %d: upgrade driftrig", folder,
+                       format, STORE_FORMAT);
+    return problem("%s/data.mdb is another program's database: choose another folder", folder);
+}
+
+bool store_open(const char *folder)
+{
+    store.environment = environment_open(folder, TABLE_COUNT);
+    if (store.environment && open_tables(folder))
+        return true;
+    store_close();
+    return false;
+}
+
+void store_close(void)
+{
+    if (store.reader)
+        mdb_txn_abort(store.reader);
+    if (store.environment)
+        mdb_env_close(store.environment);
+    memset(&store, 0, sizeof store);
+}
