@@ -9,16 +9,21 @@ PACKAGES := libmicrohttpd jansson libxml-2.0 lmdb libcbor nettle hogweed gnutls 
 WARNINGS := -Wall -Wextra -Werror -Wno-missing-field-initializers
 LANGUAGE = -std=gnu11 -D_GNU_SOURCE -I. $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES)))
 LIBRARIES = $(shell pkg-config --libs $(PACKAGES)) -lunistring
-SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+SANITIZED := BUILD=build/sanitized \
+	CFLAGS='-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer'
+# A make of its own sees the packages that were just installed, and can use every core.
+SUBMAKE = $(MAKE) --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 
-SOURCES := $(sort $(shell find base store handlers server scenarios cli -name '*.c'))
+FOLDERS := base store handlers server scenarios cli
+SOURCES := $(sort $(shell find $(FOLDERS) -name '*.c'))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/library_files.o
 
-.PHONY: all sanitized install clean
+.PHONY: all demo sanitized install clean
 all: $(BUILD)/driftrig
 
 $(BUILD)/driftrig: $(OBJECTS)
-	$(CC) $(CFLAGS) $(LDFLAGS) -Wl,--as-needed -o $@ $^ $(LIBRARIES)
+	@echo "  LD $@"
+	@$(CC) $(CFLAGS) $(LDFLAGS) -Wl,--as-needed -o $@ $^ $(LIBRARIES)
 
 $(BUILD)/%.o: %.c
 	@mkdir -p $(@D)
@@ -29,9 +34,14 @@ $(BUILD)/library_files.o: $(shell find scenarios/library) tools/embed.sh
 	@mkdir -p $(@D)
 	tools/embed.sh library_files scenarios/library | $(CC) -I. -x c -c -o $@ -
 
+demo:
+	@tools/setup.sh build terraform
+	@+$(SUBMAKE) all
+	$(BUILD)/driftrig run tag-edited
+
 # build/sanitized/driftrig, with AddressSanitizer and UndefinedBehaviorSanitizer.
 sanitized:
-	@$(MAKE) --no-print-directory BUILD=build/sanitized CFLAGS='$(SANITIZE)'
+	@+$(SUBMAKE) $(SANITIZED)
 
 install: $(BUILD)/driftrig
 	install -D -m 755 $< "$(DESTDIR)$(PREFIX)/bin/driftrig"
@@ -39,4 +49,5 @@ install: $(BUILD)/driftrig
 clean:
 	rm -rf build
 
+include tests/tests.mk
 -include $(OBJECTS:.o=.d)

@@ -1,0 +1,49 @@
+# Tests and linters; included by the Makefile.
+
+CACHE := $(or $(DRIFTRIG_CACHE),$(or $(XDG_CACHE_HOME),$(HOME)/.cache)/driftrig)
+WITH_TOOLS := PATH="$(CACHE)/python/bin:$$PATH"
+# `make test TESTS='tests/api -k volume'` narrows the Python tests.
+TESTS ?= tests
+# What only conda can install is left out without it; tools/setup.sh says so.
+WITHOUT_CONDA = $(if $(shell command -v micromamba || command -v mamba || command -v conda),,-m 'not conda')
+
+UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*.c))
+WRITTEN_C = $(filter-out server/wire/shapes_%.c,$(shell find $(FOLDERS) tests -name '*.[ch]'))
+SCRIPTS = .ci/run $(shell find * -name '*.sh' -not -path 'build/*')
+
+.PHONY: test unit-tests lint format
+
+test:
+	@tools/setup.sh build terraform test
+	@+$(SUBMAKE) all
+	@+$(SUBMAKE) $(SANITIZED) all unit-tests
+	$(WITH_TOOLS) DRIFTRIG_BINARY=build/sanitized/driftrig pytest -n auto --maxprocesses 4 $(WITHOUT_CONDA) $(TESTS)
+
+unit-tests: $(UNIT_TESTS)
+	@set -e; for program in $^; do $$program; done
+
+$(UNIT_TESTS): %: %.o $(filter-out $(BUILD)/cli/main.o,$(OBJECTS))
+	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES) -lcmocka
+
+lint:
+	@tools/setup.sh build lint
+	@clang-format --dry-run --Werror $(WRITTEN_C)
+	tools/check_includes.sh
+	shellcheck $(SCRIPTS)
+	$(WITH_TOOLS) ruff check -q
+	$(WITH_TOOLS) ruff format -q --diff
+	$(WITH_TOOLS) mypy
+	$(WITH_TOOLS) python tools/generate_shapes.py --check
+	@+$(SUBMAKE) -k $(patsubst %,tidy/%,$(filter %.c,$(WRITTEN_C)))
+
+tidy/%:
+	@echo "  TIDY $*"
+	@clang-tidy --quiet $* -- $(LANGUAGE) -fno-caret-diagnostics
+
+format:
+	@tools/setup.sh lint
+	@clang-format -i $(WRITTEN_C)
+	$(WITH_TOOLS) ruff format -q
+	$(WITH_TOOLS) ruff check -q --fix
+
+-include $(UNIT_TESTS:=.d)

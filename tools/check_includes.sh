@@ -1,0 +1,21 @@
+#!/bin/sh
+# Fails if an #include points against the layers. Run it from the top of the checkout.
+set -eu
+
+status=0
+
+# layer FOLDER ALLOWED: besides its own headers, the folder may include those that match.
+layer() {
+    if grep -rnE --include='*.[ch]' '^#include "' "$1" | grep -vE "#include \"($1/|$2)[^.]*\.h\"" >&2; then
+        echo "$1/ may not include the above: see the layers in docs/architecture.md" >&2
+        status=1
+    fi
+}
+
+layer base 'base/'
+layer store 'base/'
+layer handlers '(base|store)/'
+layer server '(base|store|handlers)/'
+layer scenarios 'base/'
+layer scenarios/terraform 'base/'
+exit $status

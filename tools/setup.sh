@@ -1,0 +1,151 @@
+#!/bin/sh
+# Usage: setup.sh build|terraform|test|lint ...
+# Installs what is missing for each purpose: system packages through apt, and the rest into a cache
+# outside the checkout. Running it again, even after an interruption, does only what is left.
+set -eu
+
+tools=$(dirname "$0")
+cache=${DRIFTRIG_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/driftrig}
+conda=$(command -v micromamba || command -v mamba || command -v conda || true)
+
+TERRAFORM=1.15.5
+# botocore's models are the source of server/wire/shapes_*.c, so its version is exact.
+PYTHON_TOOLS='botocore==1.43.107 boto3 awscli pytest pytest-xdist ruff==0.16.9 mypy cryptography'
+
+say() {
+    echo "setup: $*" >&2
+}
+
+die() {
+    say "$@"
+    exit 1
+}
+
+have() {
+    command -v "$1" >/dev/null
+}
+
+as_root() {
+    if [ "$(id -u)" = 0 ]; then
+        "$@"
+    elif have sudo; then
+        sudo "$@"
+    else
+        die "there is no sudo; run this as root, then try again: $*"
+    fi
+}
+
+apt_install() {
+    if ! have apt-get; then
+        say "this is not Debian or Ubuntu; assuming that you have the equivalents of: $*"
+        return
+    fi
+    missing=
+    for package; do
+        dpkg-query -W -f '${Status}\n' "$package" 2>/dev/null | grep -q 'ok installed' ||
+            missing="$missing $package"
+    done
+    [ -n "$missing" ] || return 0
+    say "installing$missing"
+    as_root apt-get update -qq
+    # shellcheck disable=SC2086 # a list of words
+    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends $missing
+}
+
+# A prefix has its own path written into it, so it cannot be made elsewhere and renamed into place.
+# Instead a marker lies beside it until it is whole.
+make_prefix() {
+    prefix=$1
+    shift
+    touch "$prefix.unfinished"
+    rm -rf "$prefix"
+    "$@"
+    rm "$prefix.unfinished"
+}
+
+conda_has() {
+    [ ! -e "$1.unfinished" ] || return 1
+    records=$1/conda-meta
+    shift
+    for spec; do
+        case $spec in
+        *=*) record="${spec%%=*}-${spec##*=}[-.]*" ;;
+        *) record="$spec-[0-9]*" ;;
+        esac
+        [ -n "$(find "$records" -name "$record" 2>/dev/null)" ] || return 1
+    done
+}
+
+# conda_install NAME SPEC...
+conda_install() {
+    prefix=$cache/$1
+    shift
+    conda_has "$prefix" "$@" && return
+    say "installing $* into $prefix"
+    make_prefix "$prefix" "$conda" create -q -y -p "$prefix" -c conda-forge --override-channels "$@"
+}
+
+fill_venv() {
+    python3 -m venv "$cache/python"
+    # shellcheck disable=SC2086 # a list of words
+    "$cache/python/bin/pip" install -q $PYTHON_TOOLS
+    echo "$PYTHON_TOOLS" >"$cache/python/requirements"
+}
+
+set_up_python() {
+    if [ -n "$conda" ]; then
+        # shellcheck disable=SC2086 # a list of words
+        conda_install python python=3.12 $PYTHON_TOOLS
+    elif [ "$(cat "$cache/python/requirements" 2>/dev/null)" != "$PYTHON_TOOLS" ]; then
+        apt_install python3-venv
+        say "installing $PYTHON_TOOLS into $cache/python"
+        make_prefix "$cache/python" fill_venv
+    fi
+}
+
+set_up_build() {
+    apt_install build-essential pkg-config libmicrohttpd-dev libjansson-dev libxml2-dev liblmdb-dev \
+        libcbor-dev nettle-dev libgnutls28-dev libevent-dev libunistring-dev
+}
+
+set_up_terraform() {
+    if [ -n "$conda" ]; then
+        conda_install current terraform=$TERRAFORM terraform-provider-aws=6.46.0
+    elif ! have terraform && ! have tofu && [ ! -x "$cache/download/terraform" ]; then
+        apt_install ca-certificates curl unzip
+        "$tools/download_terraform.sh" $TERRAFORM "$cache/download"
+    fi
+}
+
+set_up_test() {
+    apt_install libcmocka-dev curl unzip
+    set_up_python
+    if [ -z "$conda" ]; then
+        say "without micromamba, mamba or conda, the tests on OpenTofu and on providers 2, 3 and 5 are"
+        say "left out, and the others fetch the AWS provider from Terraform's registry"
+        return
+    fi
+    conda_install opentofu opentofu=1.11.5
+    conda_install aws5 terraform=1.9.6 terraform-provider-aws=5.70.0
+    conda_install aws3 terraform=0.12.31 terraform-provider-aws=3.63.0
+    conda_install aws2 terraform=0.12.31 terraform-provider-aws=2.62.0
+    conda_install utility terraform-provider-random terraform-provider-null terraform-provider-tls \
+        terraform-provider-time
+}
+
+set_up_lint() {
+    apt_install clang-format clang-tidy shellcheck libcmocka-dev
+    set_up_python
+}
+
+[ $# -gt 0 ] || die "name a purpose: build, terraform, test or lint"
+mkdir -p "$cache"
+# Two checkouts share the cache, and one must not take the other's work for an interrupted install.
+exec 9>"$cache/setup.lock"
+flock 9
+for purpose; do
+    case $purpose in
+    build | terraform | test | lint) "set_up_$purpose" ;;
+    *) die "'$purpose' is not one of build, terraform, test and lint" ;;
+    esac
+done
