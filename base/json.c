@@ -80,6 +80,10 @@ const char *to_json(const json_t *value, size_t flags)
 
 const char *to_text(const json_t *value)
 {
+    if (json_is_boolean(value))
+        return json_is_true(value) ? "true" : "false";
+    if (json_is_integer(value))
+        return text_printf("%lld", json_integer_value(value));
     return json_is_string(value) ? str(value) : to_json(value, JSON_COMPACT | JSON_SORT_KEYS);
 }
 

@@ -3,10 +3,12 @@
 
 #include <stdio.h>
 
-extern const struct command serve_command;
+extern const struct command console_command, log_command, serve_command;
 
 static const struct command *const commands[] = {
     &serve_command,
+    &console_command,
+    &log_command,
 };
 
 static void print_overview(FILE *out)

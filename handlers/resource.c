@@ -25,6 +25,11 @@ bool resource_id_is_well_formed(const struct resource_type *type, const char *id
     return text_made_of(digits, HEX_DIGITS) && (strlen(digits) == 8 || strlen(digits) == 17);
 }
 
+bool resource_is_gone(const json_t *record)
+{
+    return is(record, "State.Name", "terminated") || is(record, "State", "deleted");
+}
+
 json_t *resource_find(struct call *call, const struct resource_type *type, const char *id)
 {
     json_t *record = record_get(resource_shelf(call, type), id);

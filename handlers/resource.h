@@ -25,6 +25,7 @@ struct link {
 struct resource_type {
     const char *name; /* as in a TagSpecification */
     const char *id_prefix, *id_member;
+    const char *name_member; /* if it has a name of its own, which must be indexed or be the ID */
     const char *not_found;
     const char *malformed; /* without it, any unknown ID is just not found */
     const char *tags_as;   /* the view's member, if not "Tags" */
@@ -50,6 +51,9 @@ struct resource_type {
 struct shelf resource_shelf(const struct call *call, const struct resource_type *type);
 const char *resource_id(const struct resource_type *type, const json_t *record);
 bool resource_id_is_well_formed(const struct resource_type *type, const char *id);
+
+/* Whether the record is of something terminated or deleted, which AWS lists for a while. */
+bool resource_is_gone(const json_t *record);
 
 /* The record, or NULL. */
 json_t *resource_find(struct call *call, const struct resource_type *type, const char *id);

@@ -29,7 +29,7 @@ json_t *resource_new_tagged(struct call *call, const struct resource_type *type,
         const char *twin_id =
             ids_format(type->id_prefix, ids_occurrence_hash(shelf, identity, occurrence - 1));
         json_t *twin = resource_find(call, type, twin_id);
-        if (twin && !is(twin, "State.Name", "terminated") && !is(twin, "State", "deleted"))
+        if (twin && !resource_is_gone(twin))
             call_note(call, text_printf("the API cannot tell one %s from another, so their IDs may swap "
                                         "between runs; distinct tags prevent that",
                                         type->name));

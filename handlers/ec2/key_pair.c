@@ -15,6 +15,7 @@ const struct resource_type key_pair_type = {
     .name = "key-pair",
     .id_prefix = "key-",
     .id_member = "KeyPairId",
+    .name_member = "KeyName",
     .not_found = "InvalidKeyPair.NotFound",
     .shows_empty_tags = true,
     .indexes = INDEXES("KeyName"),

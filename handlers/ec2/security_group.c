@@ -19,6 +19,7 @@ const struct resource_type security_group_type = {
     .name = "security-group",
     .id_prefix = "sg-",
     .id_member = "GroupId",
+    .name_member = "GroupName",
     .not_found = "InvalidGroup.NotFound",
     .malformed = "InvalidGroupId.Malformed",
     .links = LINKS({ "VpcId", &vpc_type }),

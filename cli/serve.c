@@ -1,0 +1,57 @@
+#include "base/timestamp.h"
+#include "cli/command.h"
+#include "server/server.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static bool read_settings(const json_t *options, struct server_settings *settings)
+{
+    int64_t port = 4566;
+    *settings = (struct server_settings){
+        .host = get_str_or(options, "host", "127.0.0.1"),
+        .data = get_str_or(options, "data", NULL),
+        .strict = get_bool(options, "strict"),
+    };
+    if (!option_int(options, "port", 0, 65535, &port) ||
+        !option_int(options, "seed", 0, INT64_MAX, &settings->seed))
+        return false;
+    settings->port = (int)port;
+
+    const char *clock = get_str_or(options, "clock", NULL);
+    return !clock || (timestamp_parse(clock, &settings->fixed_time) && settings->fixed_time > 0) ||
+           problem("--clock takes a time after 1970, such as 2025-01-01T00:00:00Z, not '%s'", clock);
+}
+
+static int serve(const json_t *options, UNUSED const json_t *operands)
+{
+    struct server_settings settings;
+    if (!read_settings(options, &settings))
+        return command_misused();
+    int port = server_start(&settings);
+    if (!port)
+        return command_failed();
+
+    printf(strchr(settings.host, ':') ? "Ready. http://[%s]:%d\n" : "Ready. http://%s:%d\n", settings.host,
+           port);
+    fflush(stdout);
+    server_run();
+    return EXIT_DONE;
+}
+
+const struct command serve_command = {
+    .name = "serve",
+    .summary = "Run the emulator",
+    .details =
+        "Point a client at it with AWS_ENDPOINT_URL and any keys; `driftrig env` prints the variables.\n"
+        "A 12-digit access key is that account, and any other key is account 000000000000.",
+    .example = "driftrig serve --port 4566 --data ./cloud",
+    .options =
+        OPTIONS({ "host", "ADDRESS", "where to listen (127.0.0.1)" },
+                { "port", "N", "the port (4566); 0 picks a free one" },
+                { "data", "DIR", "keep the cloud in this folder; without it, all goes at exit" },
+                { "seed", "N", "another seed gives other IDs and addresses (0)" },
+                { "clock", "TIME", "hold the clock at this time instead of following the wall clock" },
+                { "strict", NULL, "refuse image IDs that are neither made here nor in the catalogue" }),
+    .run = serve,
+};

@@ -1,0 +1,39 @@
+#include "handlers/reindex.h"
+
+#include "base/digest.h"
+#include "handlers/resource.h"
+#include "handlers/service.h"
+
+/* Raise it when resource_indexed() or term_key() makes other keys from the same tables. */
+#define TERM_SCHEME 1
+
+static const char *index_signature(void)
+{
+    json_t *paths = ARRAY(TERM_SCHEME);
+    FOR_EACH_TYPE (type) {
+        push(paths, type->name);
+        for (const struct link *link = type->links; link && link->path; link++)
+            push(paths, link->path);
+        for (const char *const *path = type->indexes; path && *path; path++)
+            push(paths, *path);
+    }
+    return digest_name(to_text(paths));
+}
+
+static bool index_record(UNUSED void *context, struct shelf shelf, const char *id, json_t *record)
+{
+    const struct resource_type *type = type_named(shelf.type);
+    if (type)
+        record_replace(shelf, id, (struct indexed){ 0 }, resource_indexed(type, shelf, record));
+    return true;
+}
+
+void reindex_if_stale(void)
+{
+    const char *signature = index_signature();
+    if (is(store_get(TABLE_META, "index"), "", signature))
+        return;
+    store_delete_under(TABLE_INDEX, "");
+    records_visit("", index_record, NULL);
+    store_put(TABLE_META, "index", VALUE(signature));
+}

@@ -1,0 +1,79 @@
+#include "server/console/verb.h"
+
+#include <string.h>
+
+static const struct verb *const tables[] = { instance_verbs, volume_verbs, network_verbs, resource_verbs };
+
+json_t *console_verbs(void)
+{
+    json_t *verbs = json_array();
+    for (size_t i = 0; i < COUNT_OF(tables); i++)
+        for (const struct verb *verb = tables[i]; verb->name; verb++)
+            push(verbs, OBJECT("name", verb->name, "usage", verb->usage, "help", verb->help, "types",
+                               verb->types ? text_split(verb->types, " ") : NULL));
+    return verbs;
+}
+
+static const struct verb *verb_named(const char *name)
+{
+    for (size_t i = 0; i < COUNT_OF(tables); i++)
+        for (const struct verb *verb = tables[i]; verb->name; verb++)
+            if (text_is(verb->name, name))
+                return verb;
+    return NULL;
+}
+
+bool console_check(struct call *call, const json_t *words)
+{
+    const struct verb *verb = verb_named(get_str(words, "[0]"));
+    if (!verb)
+        return call_misused(call, "'%s' is not a console verb; they are %s", get_str(words, "[0]"),
+                            text_join(collect(console_verbs(), "[].name"), ", "));
+
+    size_t least = 0, most = 0, given = json_array_size(words) - 1;
+    FOR_EACH (word, text_split(verb->usage, " ")) {
+        least += *str(word) != '[';
+        most = text_ends(str(word), "...") ? SIZE_MAX : most + 1;
+    }
+    FOR_EACH (word, words)
+        if (!json_is_string(word))
+            return call_misused(call, "each of a verb's arguments must be a string, and %s is not",
+                                to_text(word));
+    return (given >= least && given <= most) ||
+           call_misused(call, "usage: console %s %s", verb->name, verb->usage);
+}
+
+json_t *console_run(struct call *call, const json_t *words)
+{
+    const struct verb *verb = verb_named(get_str(words, "[0]"));
+    struct target target;
+    if (!target_find(call, get_str(words, "[1]"), verb->types, &target))
+        return NULL;
+
+    json_t *arguments = json_copy((json_t *)words);
+    json_array_remove(arguments, 0);
+    json_array_remove(arguments, 0);
+    const char *done = verb->run(call, &target, arguments);
+    if (!done)
+        return NULL;
+    return OBJECT("id", target.id, "region", call->region, "summary", text_printf("%s: %s", target.id, done));
+}
+
+json_t *verb_step(struct call *call, const char *action, const json_t *input)
+{
+    int64_t settle = call->settle;
+    call->settle = 0;
+    json_t *reply = dispatch_named(call, action, input);
+    call->settle = settle;
+    return reply;
+}
+
+const char *verb_finish(struct call *call, const char *action, const json_t *input, const char *summary)
+{
+    return dispatch_named(call, action, input) ? summary : NULL;
+}
+
+const char *verb_argument(const json_t *arguments, size_t index, const char *fallback)
+{
+    return index < json_array_size(arguments) ? str(json_array_get(arguments, index)) : fallback;
+}

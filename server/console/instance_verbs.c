@@ -1,0 +1,70 @@
+#include "server/console/verb.h"
+
+static json_t *just(const struct target *instance)
+{
+    return OBJECT("InstanceIds", ARRAY(instance->id));
+}
+
+static const char *stop(struct call *call, const struct target *instance, UNUSED const json_t *arguments)
+{
+    return verb_finish(call, "StopInstances", just(instance), call->settle ? "stopping" : "stopped");
+}
+
+static const char *start(struct call *call, const struct target *instance, UNUSED const json_t *arguments)
+{
+    return verb_finish(call, "StartInstances", just(instance), call->settle ? "starting" : "started");
+}
+
+static const char *reboot(struct call *call, const struct target *instance, UNUSED const json_t *arguments)
+{
+    return verb_finish(call, "RebootInstances", just(instance), "rebooted");
+}
+
+static const char *terminate(struct call *call, const struct target *instance, UNUSED const json_t *arguments)
+{
+    return verb_finish(call, "TerminateInstances", just(instance),
+                       call->settle ? "shutting down" : "terminated");
+}
+
+/* A running instance is stopped first and started again after, even if the change is refused. */
+static const char *modify_stopped(struct call *call, const struct target *instance, json_t *change,
+                                  const char *summary)
+{
+    set(change, "InstanceId", instance->id);
+    if (!is(instance->view, "State.Name", "running"))
+        return verb_finish(call, "ModifyInstanceAttribute", change, summary);
+    if (!verb_step(call, "StopInstances", just(instance)))
+        return NULL;
+
+    struct call modifier = *call;
+    bool modified = verb_step(&modifier, "ModifyInstanceAttribute", change);
+    summary =
+        verb_finish(call, "StartInstances", just(instance), text_printf("stopped, %s, started", summary));
+    if (!modified)
+        call->error = modifier.error;
+    return modified ? summary : NULL;
+}
+
+static const char *set_type(struct call *call, const struct target *instance, const json_t *arguments)
+{
+    /* The console offers only types that fit, so a mistyped one must not cost a stop. */
+    const char *type = get_str(arguments, "[0]"), *architecture = get_str(instance->view, "Architecture");
+    json_t *types = verb_step(call, "DescribeInstanceTypes", OBJECT("InstanceTypes", ARRAY(type)));
+    if (!types)
+        return NULL;
+    if (!list_contains(get(types, "InstanceTypes[0].ProcessorInfo.SupportedArchitectures"), architecture))
+        return call_fail(call, "InvalidInstanceAttributeValue",
+                         "%s cannot run the instance's architecture, %s", type, architecture);
+    return modify_stopped(
+        call, instance, OBJECT("InstanceType", OBJECT("Value", type)),
+        text_printf("changed from %s to %s", get_str(instance->view, "InstanceType"), type));
+}
+
+const struct verb instance_verbs[] = {
+    { "stop", "INSTANCE", "instance", "stop it, which releases its automatic public address", stop },
+    { "start", "INSTANCE", "instance", "start it", start },
+    { "reboot", "INSTANCE", "instance", "reboot it", reboot },
+    { "terminate", "INSTANCE", "instance", "terminate it", terminate },
+    { "set-type", "INSTANCE TYPE", "instance", "stop it, change its type and start it again", set_type },
+    { 0 },
+};

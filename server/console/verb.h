@@ -1,0 +1,25 @@
+/* What the files of verbs share. Private to server/console/. */
+#pragma once
+
+#include "server/console/console.h"
+#include "server/dispatch.h"
+
+struct verb {
+    const char *name;
+    /* Each word is an argument: "[OPTIONAL]" or "REPEATED...". The first is the target. */
+    const char *usage;
+    const char *types; /* of the target; NULL for any */
+    const char *help;
+    /* Gets the arguments after the target. Returns what it did, to follow the target's name. */
+    const char *(*run)(struct call *call, const struct target *target, const json_t *arguments);
+};
+
+extern const struct verb instance_verbs[], volume_verbs[], network_verbs[], resource_verbs[];
+
+/* Sends an action and waits for it to settle, as a person does between two steps. */
+MUST_CHECK json_t *verb_step(struct call *call, const char *action, const json_t *input);
+/* Sends a verb's last action; returns the summary, or NULL if it was refused. */
+MUST_CHECK const char *verb_finish(struct call *call, const char *action, const json_t *input,
+                                   const char *summary);
+/* The argument, or the fallback if there are fewer. */
+const char *verb_argument(const json_t *arguments, size_t index, const char *fallback);

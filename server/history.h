@@ -1,0 +1,21 @@
+/* What the journal says about a call, and reading it back. docs/http.md lists an entry's members. */
+#pragma once
+
+#include "handlers/call.h"
+
+/* Journals the call, with any extra members, in the open write transaction. */
+void history_record(const struct call *call, const char *service, const char *action, const json_t *extra);
+/* The same in a transaction of its own, whose failure does not fail the call. */
+void history_record_alone(const struct call *call, const char *service, const char *action,
+                          const json_t *extra);
+
+struct history_query {
+    const char *account;
+    int64_t after;
+    int64_t limit;
+    bool newest;                  /* the last `limit` entries rather than the first */
+    const char *actor, *resource; /* NULL for any */
+};
+
+/* { entries, last }, oldest first, each change with its differing "fields". Ask again after `last`. */
+json_t *history_read(const struct history_query *query);

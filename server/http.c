@@ -1,0 +1,248 @@
+#include "server/http.h"
+
+#include "base/memory.h"
+#include "base/problem.h"
+#include "base/text.h"
+#include "base/timestamp.h"
+
+#include <errno.h>
+#include <microhttpd.h>
+#include <netdb.h>
+#include <netinet/tcp.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/queue.h>
+#include <sys/resource.h>
+
+#define MOST_CONNECTIONS 4096
+#define IDLE_SECONDS 120
+#define LONGEST_WAIT_MS 250 /* bounds the delay should a signal land just before the wait */
+
+/* One request, from its first line until its reply has gone. */
+struct exchange {
+    struct request request;
+    char *query;
+    bool started, answered;
+    unsigned status;
+    struct MHD_Response *reply; /* NULL if it is to be lost */
+    double due;
+    LIST_ENTRY(exchange) link;
+};
+
+static struct MHD_Daemon *server;
+static const struct http_service *served;
+static LIST_HEAD(, exchange) delayed;
+static volatile sig_atomic_t stopping;
+
+const char *request_header(const struct request *request, const char *name)
+{
+    return MHD_lookup_connection_value(request->connection, MHD_HEADER_KIND, name);
+}
+
+void response_add_header(struct response *response, const char *name, const char *value)
+{
+    for (size_t i = 0; i < COUNT_OF(response->headers); i++) {
+        if (!response->headers[i].name) {
+            response->headers[i].name = name;
+            response->headers[i].value = value;
+            return;
+        }
+    }
+    abort();
+}
+
+static void *on_request_line(UNUSED void *context, const char *target, struct MHD_Connection *connection)
+{
+    struct exchange *exchange = heap_zeroed(sizeof *exchange);
+    char *question_mark = strchr(target, '?');
+    exchange->request.connection = connection;
+    exchange->request.query = exchange->query = heap_copy(question_mark ? question_mark + 1 : "");
+    /* Hides the query from libmicrohttpd, which hangs when some 400 arguments exhaust its pool. */
+    if (question_mark)
+        question_mark[1] = '\0';
+    return exchange;
+}
+
+static void on_completed(UNUSED void *context, UNUSED struct MHD_Connection *connection, void **state,
+                         UNUSED enum MHD_RequestTerminationCode why)
+{
+    struct exchange *exchange = *state;
+    if (!exchange)
+        return;
+    if (exchange->reply)
+        MHD_destroy_response(exchange->reply);
+    buffer_release(&exchange->request.body);
+    free(exchange->query);
+    free(exchange);
+    *state = NULL;
+}
+
+static void start(struct exchange *exchange)
+{
+    struct request *request = &exchange->request;
+    const char *length = request_header(request, "Content-Length");
+    exchange->started = true;
+    request->too_large = length && strtoull(length, NULL, 10) > served->body_limit(request);
+
+    /* A client that sends its body apart from its headers would otherwise wait 40 ms for our ACK. */
+    int fd = MHD_get_connection_info(request->connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
+    if (length)
+        setsockopt(fd, IPPROTO_TCP, TCP_QUICKACK, &(int){ 1 }, sizeof(int));
+}
+
+/* An oversized body is read and dropped, or the client would see a broken pipe, not the refusal. */
+static void take_body(struct request *request, const char *bytes, size_t length)
+{
+    request->too_large |= request->body.length + length > served->body_limit(request);
+    if (request->too_large)
+        buffer_release(&request->body);
+    else
+        buffer_add(&request->body, bytes, length);
+}
+
+static void answer(struct exchange *exchange)
+{
+    struct arena_mark mark = arena_mark();
+    struct response response = { .status = MHD_HTTP_OK };
+    served->answer(&exchange->request, &response);
+    buffer_release(&exchange->request.body);
+
+    exchange->answered = true;
+    exchange->status = response.status;
+    exchange->due = response.delay > 0 ? stopwatch() + response.delay : 0;
+    if (response.lost) {
+        buffer_release(&response.body);
+    } else {
+        exchange->reply =
+            MHD_create_response_from_buffer(response.body.length, response.body.data, MHD_RESPMEM_MUST_FREE);
+        MHD_add_response_header(exchange->reply, "Content-Type", response.content_type);
+        for (size_t i = 0; i < COUNT_OF(response.headers) && response.headers[i].name; i++)
+            MHD_add_response_header(exchange->reply, response.headers[i].name, response.headers[i].value);
+    }
+    arena_release(mark);
+}
+
+/* Called once for the headers, once for each piece of the body, once at its end, and once more if
+ * the reply was delayed. */
+static enum MHD_Result on_progress(UNUSED void *context, struct MHD_Connection *connection, const char *path,
+                                   const char *method, UNUSED const char *version, const char *bytes,
+                                   size_t *length, void **state)
+{
+    struct exchange *exchange = *state;
+    struct request *request = &exchange->request;
+    request->method = method;
+    request->path = path;
+    if (!exchange->started) {
+        start(exchange);
+        if (!request->too_large || !request_header(request, "Expect"))
+            return MHD_YES;
+    } else if (*length) {
+        take_body(request, bytes, *length);
+        *length = 0;
+        return MHD_YES;
+    }
+
+    if (!exchange->answered) {
+        answer(exchange);
+        if (exchange->due > 0 && !stopping) {
+            LIST_INSERT_HEAD(&delayed, exchange, link);
+            MHD_suspend_connection(connection);
+            return MHD_YES;
+        }
+    }
+    return exchange->reply ? MHD_queue_response(connection, exchange->status, exchange->reply) : MHD_NO;
+}
+
+/* Lets go of the replies that are due, and returns how long the loop may sleep. */
+static int resume_delayed(void)
+{
+    int wait = LONGEST_WAIT_MS;
+    for (struct exchange *exchange = LIST_FIRST(&delayed), *next; exchange; exchange = next) {
+        next = LIST_NEXT(exchange, link);
+        double left = stopping ? 0 : (exchange->due - stopwatch()) * 1000;
+        if (left <= 0) {
+            LIST_REMOVE(exchange, link);
+            MHD_resume_connection(exchange->request.connection);
+        }
+        wait = left <= 0 ? 0 : left < wait ? (int)left + 1 : wait;
+    }
+    return wait;
+}
+
+static int open_socket(const char *host, int port)
+{
+    struct addrinfo *address, hints = { .ai_socktype = SOCK_STREAM, .ai_flags = AI_NUMERICSERV };
+    int status = getaddrinfo(text_is(host, "localhost") ? "127.0.0.1" : host, text_printf("%d", port), &hints,
+                             &address);
+    if (status) {
+        problem_record("cannot listen on '%s': %s", host, gai_strerror(status));
+        return -1;
+    }
+    /* SO_REUSEADDR alone: libmicrohttpd's own option adds SO_REUSEPORT, and two servers share a port. */
+    int fd = socket(address->ai_family, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
+    if (fd < 0 || setsockopt(fd, SOL_SOCKET, SO_REUSEADDR, &(int){ 1 }, sizeof(int)) ||
+        bind(fd, address->ai_addr, address->ai_addrlen) || listen(fd, SOMAXCONN)) {
+        problem_record("cannot listen on %s port %d: %s%s", host, port, strerror(errno),
+                       errno == EADDRINUSE ? "; stop what is using it, or choose another with --port" : "");
+        if (fd >= 0)
+            close(fd);
+        fd = -1;
+    }
+    freeaddrinfo(address);
+    return fd;
+}
+
+static void on_stop_signal(UNUSED int number)
+{
+    stopping = 1;
+}
+
+static void prepare_process(void)
+{
+    struct sigaction stop = { .sa_handler = on_stop_signal };
+    sigaction(SIGINT, &stop, NULL);
+    sigaction(SIGTERM, &stop, NULL);
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN); /* a write past the file size limit then fails its call alone */
+
+    struct rlimit files;
+    if (getrlimit(RLIMIT_NOFILE, &files) == 0) {
+        files.rlim_cur = files.rlim_max;
+        setrlimit(RLIMIT_NOFILE, &files);
+    }
+}
+
+int http_listen(const char *host, int port, const struct http_service *service)
+{
+    int fd = open_socket(host, port);
+    if (fd < 0)
+        return 0;
+
+    prepare_process();
+    served = service;
+    /* clang-format off */
+    server = MHD_start_daemon(MHD_USE_EPOLL | MHD_ALLOW_SUSPEND_RESUME, 0, NULL, NULL, on_progress, NULL,
+                              MHD_OPTION_LISTEN_SOCKET, fd,
+                              MHD_OPTION_URI_LOG_CALLBACK, on_request_line, NULL,
+                              MHD_OPTION_NOTIFY_COMPLETED, on_completed, NULL,
+                              MHD_OPTION_CONNECTION_LIMIT, MOST_CONNECTIONS,
+                              MHD_OPTION_CONNECTION_TIMEOUT, IDLE_SECONDS,
+                              MHD_OPTION_END);
+    /* clang-format on */
+    struct sockaddr_in6 bound = { 0 }; /* the port lies at the same place in both families */
+    if (!server || getsockname(fd, (struct sockaddr *)&bound, &(socklen_t){ sizeof bound })) {
+        problem_record("cannot start the HTTP server: %s", strerror(errno));
+        return 0;
+    }
+    return ntohs(bound.sin6_port);
+}
+
+void http_serve(void)
+{
+    while (!stopping)
+        MHD_run_wait(server, resume_delayed());
+    resume_delayed();
+    MHD_run(server);
+    MHD_stop_daemon(server);
+}

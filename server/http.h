@@ -1,0 +1,38 @@
+/* The HTTP server: one thread, libmicrohttpd's epoll loop, and whole requests in memory. */
+#pragma once
+
+#include "base/buffer.h"
+
+struct request {
+    const char *method, *path;
+    const char *query; /* as sent, without the "?" */
+    struct buffer body;
+    bool too_large; /* the body passed its limit and was dropped */
+    struct MHD_Connection *connection;
+};
+
+struct response {
+    unsigned status;
+    const char *content_type;
+    struct buffer body;
+    struct {
+        const char *name, *value;
+    } headers[6];
+    double delay; /* seconds to hold it back, while other requests are served */
+    bool lost;    /* close the connection instead of sending it */
+};
+
+struct http_service {
+    size_t (*body_limit)(const struct request *request);
+    /* Runs under an arena mark of its own. */
+    void (*answer)(const struct request *request, struct response *response);
+};
+
+/* NULL if absent. */
+const char *request_header(const struct request *request, const char *name);
+void response_add_header(struct response *response, const char *name, const char *value);
+
+/* Listens, and returns the port; 0 with a problem on failure. */
+MUST_CHECK int http_listen(const char *host, int port, const struct http_service *service);
+/* Serves until SIGINT or SIGTERM, then stops listening. */
+void http_serve(void);

@@ -1,0 +1,42 @@
+#include "server/server.h"
+
+#include "server/admin.h"
+#include "server/aws.h"
+#include "server/dispatch.h"
+#include "store/clock.h"
+#include "store/ids.h"
+
+static size_t body_limit(const struct request *request)
+{
+    return admin_owns(request) ? admin_body_limit(request) : AWS_LARGEST_BODY;
+}
+
+static void answer(const struct request *request, struct response *response)
+{
+    dispatch_catch_up();
+    if (admin_owns(request))
+        admin_answer(request, response);
+    else
+        aws_answer(request, response);
+}
+
+int server_start(const struct server_settings *settings)
+{
+    static const struct http_service service = { body_limit, answer };
+
+    if (!store_open(settings->data))
+        return 0;
+    ids_seed(settings->seed);
+    clock_start(settings->fixed_time);
+    bool started = dispatch_start((struct cloud_settings){ settings->settle, settings->strict });
+    int port = started ? http_listen(settings->host, settings->port, &service) : 0;
+    if (!port)
+        store_close();
+    return port;
+}
+
+void server_run(void)
+{
+    http_serve();
+    store_close();
+}

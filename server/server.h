@@ -1,0 +1,19 @@
+/* The emulator as a whole. There is one in a process. */
+#pragma once
+
+#include "base/base.h"
+
+struct server_settings {
+    const char *host;
+    int port;
+    const char *data; /* NULL for a store that goes at exit */
+    int64_t seed;
+    int64_t fixed_time; /* 0 to follow the wall clock */
+    int64_t settle;
+    bool strict;
+};
+
+/* Opens the store and listens. Returns the port, or 0 with a problem. */
+MUST_CHECK int server_start(const struct server_settings *settings);
+/* Serves until SIGINT or SIGTERM, then closes everything. */
+void server_run(void);
