@@ -1,0 +1,39 @@
+/* Child processes. No shell is involved, and each child dies with its parent. */
+#pragma once
+
+#include "base/json.h"
+
+#include <sys/types.h>
+
+struct program {
+    const json_t *arguments;   /* the first is the program, looked up on PATH */
+    const json_t *environment; /* an object; NULL inherits ours */
+    const char *folder;        /* NULL stays in ours */
+    bool interactive;          /* it shares our input and process group, so the terminal's signals too */
+};
+
+struct process_result {
+    int status;                  /* as a shell gives it: 128 plus the number of a fatal signal */
+    const char *output, *errors; /* as the program wrote them */
+};
+
+/* Told about once a second, and whenever there is more output. */
+struct process_watcher {
+    void (*notify)(void *context, const char *output_so_far);
+    void *context;
+};
+
+/* Our environment, as an object. */
+json_t *process_environment(void);
+/* The absolute path of a program, given as a path or as a name on PATH; or NULL. */
+const char *process_find(const char *name);
+
+/* Forks into a process group of its own, which the scratch guard watches. -1 with a problem. */
+pid_t process_fork(void);
+/* `output` and `errors` are descriptors, or -1 to share ours. Returns -1 with a problem. A program
+ * that cannot be run says so on `errors` and ends with status 126 or 127. */
+pid_t process_start(struct program program, int output, int errors);
+/* Waits for the child, kills what is left of its process group, and returns its status. */
+int process_wait(pid_t child);
+MUST_CHECK bool process_run(struct program program, struct process_watcher watcher,
+                            struct process_result *result);

@@ -1,0 +1,75 @@
+#include "base/words.h"
+
+#include "base/buffer.h"
+#include "base/problem.h"
+#include "base/text.h"
+
+#include <string.h>
+
+#define BLANKS " \t"
+
+static void add_escaped(struct buffer *word, char c)
+{
+    buffer_add_char(word, c);
+    if (c == '$')
+        buffer_add_char(word, c);
+}
+
+/* Each reader returns where it stopped, or NULL with a problem. */
+static const char *read_quoted(const char *at, struct buffer *word)
+{
+    char quote = *at++;
+    for (; *at != quote; at++) {
+        if (!*at)
+            return problem("the quote %c is never closed", quote);
+        if (quote == '"' && *at == '\\' && at[1] && strchr("\"\\$", at[1]))
+            add_escaped(word, *++at);
+        else
+            buffer_add_char(word, *at);
+    }
+    return at + 1;
+}
+
+static const char *read_word(const char *at, struct buffer *word)
+{
+    while (at && *at && !strchr(BLANKS, *at)) {
+        const char *key_end = text_starts(at, "[\"") ? strstr(at + 2, "\"]") : NULL;
+        if (key_end) {
+            buffer_add(word, at, (size_t)(key_end + 2 - at));
+            at = key_end + 2;
+        } else if (*at == '\'' || *at == '"') {
+            at = read_quoted(at, word);
+        } else if (*at != '\\') {
+            buffer_add_char(word, *at++);
+        } else if (at[1]) {
+            add_escaped(word, at[1]);
+            at += 2;
+        } else {
+            return problem("a backslash cannot continue a line; write the command on one line");
+        }
+    }
+    return at;
+}
+
+json_t *words_split(const char *line, const char **comment)
+{
+    json_t *words = json_array();
+    const char *at = line + strspn(line, BLANKS);
+    while (*at && *at != '#') {
+        struct buffer word = { 0 };
+        at = read_word(at, &word);
+        push(words, buffer_finish(&word));
+        if (!at)
+            return NULL;
+        at += strspn(at, BLANKS);
+    }
+    *comment = at;
+    return words;
+}
+
+const char *words_quote(const char *word)
+{
+    if (text_made_of(word, ALPHANUMERICS "_-+=.,:/@%"))
+        return word;
+    return text_printf("'%s'", text_replace(word, "'", "'\\''"));
+}

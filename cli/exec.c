@@ -1,0 +1,79 @@
+#include "base/process.h"
+#include "cli/command.h"
+#include "scenarios/terraform/emulator.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <sys/wait.h>
+
+static sigset_t block_signals(void)
+{
+    static const int awaited[] = { SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2 };
+    sigset_t signals;
+    sigemptyset(&signals);
+    for (size_t i = 0; i < COUNT_OF(awaited); i++)
+        sigaddset(&signals, awaited[i]);
+    sigprocmask(SIG_BLOCK, &signals, NULL);
+    return signals;
+}
+
+/* The server stays up meanwhile, so that an interrupted Terraform can finish its calls. */
+static int wait_passing_on_signals(pid_t child, const sigset_t *signals)
+{
+    int status = 0;
+    while (waitpid(child, &status, WNOHANG) == 0) {
+        siginfo_t received;
+        int number = sigwaitinfo(signals, &received);
+        /* The terminal signals the child itself, and a second Ctrl-C makes Terraform abort. */
+        bool is_from_keyboard = (number == SIGINT || number == SIGQUIT) && received.si_code == SI_KERNEL;
+        if (number > 0 && number != SIGCHLD && !is_from_keyboard)
+            kill(child, number);
+    }
+    return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+}
+
+static void warn_if_unused(struct endpoint endpoint)
+{
+    json_t *health = http_get(endpoint, "health", NULL);
+    if (health && !get_int(health, "calls"))
+        fputs("driftrig exec: warning: the server saw no AWS call. If the command made any, they went "
+              "elsewhere; see `driftrig exec --help`.\n",
+              stderr);
+}
+
+static int execute(const json_t *options, const json_t *operands)
+{
+    int64_t seed;
+    if (!option_int(options, "seed", 0, INT64_MAX, &seed))
+        return command_misused();
+    struct emulator emulator = { 0 };
+    if (!emulator_start(&emulator, has(options, "seed") ? ARRAY("--seed", get(options, "seed")) : NULL))
+        return command_failed();
+    emulator.endpoint.region = get_str_or(options, "region", option_endpoint(options).region);
+
+    sigset_t signals = block_signals();
+    struct program program = { operands, emulator_environment(emulator.endpoint), .interactive = true };
+    pid_t child = process_start(program, -1, -1);
+    int status = child < 0 ? command_failed() : wait_passing_on_signals(child, &signals);
+    if (child > 0 && process_find(get_str(operands, "[0]")))
+        warn_if_unused(emulator.endpoint);
+    emulator_stop(&emulator);
+    return status;
+}
+
+const struct command exec_command = {
+    .name = "exec",
+    .operands = "[--] COMMAND...",
+    .summary = "Run a command against a private server",
+    .details = "The command gets AWS_ENDPOINT_URL and dummy keys in place of your AWS_* variables, and\n"
+               "its signals and exit status are passed on. Only the environment changes, so this does\n"
+               "not cover a client that ignores AWS_ENDPOINT_URL (AWS providers 2.x to 4.x), code that\n"
+               "names its own endpoints or keys, or a Terraform backend. `driftrig run` covers those.",
+    .example = "driftrig exec -- aws ec2 describe-vpcs",
+    .options = OPTIONS({ "region", "REGION", "else AWS_REGION, else " DEFAULT_REGION },
+                       { "seed", "N", "choose other IDs and addresses" }),
+    .least = 1,
+    .most = SIZE_MAX,
+    .wraps_command = true,
+    .run = execute,
+};

@@ -1,0 +1,26 @@
+#include "base/columns.h"
+#include "cli/command.h"
+#include "scenarios/runner/library.h"
+
+#include <stdio.h>
+
+static int list(const json_t *options, UNUSED const json_t *operands)
+{
+    if (get_bool(options, "json")) {
+        print_json(library_list());
+        return EXIT_DONE;
+    }
+    json_t *rows = json_array();
+    FOR_EACH (scenario, library_list())
+        push(rows, ARRAY(get(scenario, "name"), get(scenario, "summary")));
+    puts(text_join(columns_align(rows), "\n"));
+    return EXIT_DONE;
+}
+
+const struct command list_command = {
+    .name = "list",
+    .summary = "Name the built-in scenarios",
+    .example = "driftrig list",
+    .options = OPTIONS(JSON_OPTION),
+    .run = list,
+};

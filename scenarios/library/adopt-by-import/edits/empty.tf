@@ -1,0 +1,1 @@
+resource "aws_instance" "sample_new" {}

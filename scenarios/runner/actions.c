@@ -1,0 +1,273 @@
+/* The script commands that do something. */
+#include "base/file.h"
+#include "base/path.h"
+#include "base/problem.h"
+#include "base/text.h"
+#include "scenarios/runner/values.h"
+#include "scenarios/terraform/compare.h"
+#include "scenarios/terraform/excerpt.h"
+
+#include <string.h>
+
+/* ---- region, let ---- */
+
+static bool check_region(UNUSED struct checker *checker, const json_t *arguments)
+{
+    const char *region = get_str(arguments, "[0]");
+    json_t *parts = text_split(region, "-");
+    return strchr(region, '$') ||
+           (text_made_of(region, LOWERCASE DIGITS "-") && count(parts, "") >= 3 &&
+            text_made_of(str(json_array_get(parts, count(parts, "") - 1)), DIGITS)) ||
+           problem("'%s' is not a region; write one like ap-northeast-1", region);
+}
+
+static bool run_region(struct session *session, const json_t *arguments)
+{
+    session->emulator.endpoint.region = get_str(arguments, "[0]");
+    session->plan_is_current = false;
+    return true;
+}
+
+static bool check_let(struct checker *checker, const json_t *arguments)
+{
+    const char *name = get_str(arguments, "[0]");
+    if (!text_made_of(name, ALPHANUMERICS "_") || strspn(name, DIGITS) || !is(arguments, "[1]", "="))
+        return problem("write `let NAME = ...`, with a name of letters, digits and underscores");
+    set(checker->variables, name, 0);
+    return values_check(checker, get_str(arguments, "[2]"), script_words_from(arguments, 3));
+}
+
+static bool run_let(struct session *session, const json_t *arguments)
+{
+    const char *name = get_str(arguments, "[0]");
+    json_t *value = values_read(session, get_str(arguments, "[2]"), script_words_from(arguments, 3));
+    if (!value)
+        return false;
+    json_object_set(session->variables, name, value);
+    lesson_quote(&session->lesson, ARRAY(text_printf("%s = %s", name, to_text(value))));
+    return true;
+}
+
+/* ---- terraform, compare ---- */
+
+/* The value of -name=VALUE or -name VALUE, or NULL. */
+static const char *terraform_option(const json_t *arguments, const char *name)
+{
+    for (size_t i = 0; i < json_array_size(arguments); i++) {
+        const char *word = str(json_array_get(arguments, i)), *bare = word + strspn(word, "-");
+        if (bare != word && text_is(bare, name))
+            return str(json_array_get(arguments, i + 1));
+        if (bare != word && text_starts(bare, text_printf("%s=", name)))
+            return bare + strlen(name) + 1;
+    }
+    return NULL;
+}
+
+static bool check_terraform(struct checker *checker, const json_t *arguments)
+{
+    checker->has_output = true;
+    checker->has_plan |= is(arguments, "[0]", "plan");
+    if (*get_str(arguments, "[0]") == '-')
+        return problem("the subcommand comes first; Terraform always runs in the scratch copy");
+    return !terraform_option(arguments, "backend-config") ||
+           problem("-backend-config cannot be used: a scenario's state is always local");
+}
+
+static bool writes_only_in_copy(struct session *session, const json_t *arguments)
+{
+    FOR_EACH (name, text_split("out state state-out backup backup-out generate-config-out", " ")) {
+        const char *path = terraform_option(arguments, str(name));
+        if (path && !workspace_path(&session->workspace, path))
+            return false;
+    }
+    return true;
+}
+
+static bool run_terraform(struct session *session, const json_t *arguments)
+{
+    const char *subcommand = get_str(arguments, "[0]"), *plan_file = terraform_option(arguments, "out");
+    json_t *command = json_copy((json_t *)arguments);
+    bool is_plan = text_is(subcommand, "plan");
+    if (is_plan && !plan_file) {
+        plan_file = file_in(session->workspace.home, "latest.tfplan");
+        json_array_insert(command, 1, VALUE(text_printf("-out=%s", plan_file)));
+    }
+
+    struct process_result result;
+    if (!writes_only_in_copy(session, arguments) || !workspace_run(&session->workspace, command, &result))
+        return false;
+    session->output = text_printf("%s%s", result.output, result.errors);
+    /* An option such as -destroy or -refresh=false makes a plan unfit for `compare`. */
+    session->plan_is_current = is_plan && !result.status && count(arguments, "") == 1;
+    if (is_plan) {
+        bool has_changes = result.status == 2 && terraform_option(arguments, "detailed-exitcode");
+        session->plan_file = !result.status || has_changes ? plan_file : NULL;
+        session->plan = NULL;
+    }
+    if (session->settings->verbose)
+        lesson_quote(&session->lesson, text_lines(result.output));
+    else if (!result.status)
+        lesson_quote(&session->lesson, excerpt_output(subcommand, result.output));
+    return !result.status || workspace_blame(subcommand, &result);
+}
+
+static bool check_compare(UNUSED struct checker *checker, const json_t *arguments)
+{
+    FOR_EACH (attribute, script_words_from(arguments, 1))
+        if (!path_parse(str(attribute)))
+            return false;
+    return true;
+}
+
+static json_t *current_plan(struct session *session)
+{
+    if (session->plan_is_current)
+        return values_plan(session);
+    const char *file = file_in(session->workspace.home, "compare.tfplan");
+    struct process_result result;
+    if (!workspace_must_run(&session->workspace, ARRAY("plan", text_printf("-out=%s", file)), &result))
+        return NULL;
+    return workspace_read_plan(&session->workspace, file);
+}
+
+static bool run_compare(struct session *session, const json_t *arguments)
+{
+    json_t *state = values_state(session), *plan = state ? current_plan(session) : NULL;
+    json_t *rows =
+        plan ? compare_resource(plan, state, get_str(arguments, "[0]"), script_words_from(arguments, 1))
+             : NULL;
+    if (rows)
+        lesson_quote(&session->lesson, compare_lines(rows));
+    return rows;
+}
+
+/* ---- console, call ---- */
+
+static json_t *console_request(const json_t *arguments)
+{
+    json_t *request = OBJECT("args", json_array());
+    for (size_t i = 0; i < json_array_size(arguments); i++) {
+        const char *word = str(json_array_get(arguments, i));
+        if (text_is(word, "--as"))
+            set(request, "actor", json_array_get(arguments, ++i));
+        else if (text_starts(word, "--as="))
+            set(request, "actor", word + strlen("--as="));
+        else
+            push(get(request, "args"), word);
+    }
+    return request;
+}
+
+static bool check_console(struct checker *checker, const json_t *arguments)
+{
+    json_t *request = console_request(arguments);
+    set(request, "check", YES);
+    checker->has_output = true;
+    return http_post(checker->endpoint, "console", request);
+}
+
+/* A refusal is output too, so that `expect output` can name its code. */
+static json_t *send_change(struct session *session, const char *route, const json_t *request)
+{
+    json_t *reply = http_post(session->emulator.endpoint, route, request);
+    session->plan_is_current = false;
+    session->output = text_copy(problem_text());
+    return reply;
+}
+
+static bool run_console(struct session *session, const json_t *arguments)
+{
+    json_t *request = console_request(arguments), *targets = values_targets(session, get(request, "args"));
+    if (!targets)
+        return false;
+    set(request, "args", targets);
+    json_t *reply = send_change(session, "console", request);
+    if (!reply)
+        return false;
+    session->output = get_str(reply, "summary");
+    lesson_quote(&session->lesson, text_lines(session->output));
+    return true;
+}
+
+static json_t *call_input(const json_t *arguments)
+{
+    json_error_t error;
+    json_t *input = json_loads(get_str_or(arguments, "[1]", "{}"), JSON_REJECT_DUPLICATES, &error);
+    if (json_is_object(input))
+        return input;
+    return problem("the input is not a JSON object in single quotes%s%s", input ? "" : ": ", error.text);
+}
+
+static bool check_call(struct checker *checker, const json_t *arguments)
+{
+    checker->has_output = checker->has_reply = true;
+    return call_input(script_expand(arguments, checker->variables, true));
+}
+
+static bool run_call(struct session *session, const json_t *arguments)
+{
+    json_t *input = call_input(arguments);
+    if (!input)
+        return false;
+    json_t *answer = send_change(session, "call", OBJECT("action", get(arguments, "[0]"), "input", input));
+    session->reply = get(answer, "reply");
+    if (!answer)
+        return false;
+    session->output = to_json(session->reply, JSON_INDENT(2));
+    if (session->settings->verbose)
+        lesson_quote(&session->lesson, text_lines(session->output));
+    return true;
+}
+
+/* ---- cp, rm ---- */
+
+static bool check_paths(UNUSED struct checker *checker, const json_t *arguments)
+{
+    FOR_EACH (path, arguments)
+        if (*str(path) == '/' || list_contains(text_split(str(path), "/"), ".."))
+            return problem("%s is outside the scratch copy: write a path below the script's folder",
+                           str(path));
+    return true;
+}
+
+static const char *existing_file(struct session *session, const char *name)
+{
+    const char *path = workspace_path(&session->workspace, name);
+    return !path || file_exists(path) ? path : problem("there is no file %s in the script's folder", name);
+}
+
+static bool run_cp(struct session *session, const json_t *arguments)
+{
+    const char *from = existing_file(session, get_str(arguments, "[0]"));
+    const char *to = from ? workspace_path(&session->workspace, get_str(arguments, "[1]")) : NULL;
+    if (to && folder_exists(to))
+        to = workspace_path(&session->workspace, file_in(to, file_name(from)));
+    session->plan_is_current = false;
+    return to && folder_make(file_folder(to)) && file_copy(from, to);
+}
+
+static bool run_rm(struct session *session, const json_t *arguments)
+{
+    session->plan_is_current = false;
+    FOR_EACH (name, arguments) {
+        const char *path = existing_file(session, str(name));
+        if (!path)
+            return false;
+        if (remove(path) < 0)
+            return problem("cannot remove %s", str(name));
+    }
+    return true;
+}
+
+const struct script_command action_commands[] = {
+    { "region", "REGION", 1, 1, check_region, run_region },
+    { "terraform", "SUBCOMMAND [ARGUMENT...]", 1, SIZE_MAX, check_terraform, run_terraform,
+      .uses_terraform = true },
+    { "console", "[--as NAME] VERB TARGET [ARGUMENT...]", 1, SIZE_MAX, check_console, run_console },
+    { "call", "ACTION ['JSON']", 1, 2, check_call, run_call, .takes_json = true },
+    { "let", "NAME = state ADDRESS PATH | cloud TARGET PATH | reply PATH", 4, 5, check_let, run_let },
+    { "compare", "ADDRESS [ATTRIBUTE...]", 1, SIZE_MAX, check_compare, run_compare, .uses_terraform = true },
+    { "cp", "FROM TO", 2, 2, check_paths, run_cp, .uses_terraform = true },
+    { "rm", "FILE...", 1, SIZE_MAX, check_paths, run_rm, .uses_terraform = true },
+    { 0 },
+};

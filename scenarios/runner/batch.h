@@ -1,0 +1,14 @@
+/* Runs several scripts, one after another or side by side. */
+#pragma once
+
+#include "scenarios/runner/session.h"
+
+struct batch {
+    const struct script *scripts;
+    size_t length;
+    size_t jobs; /* with more than one, each lesson is printed whole when its script ends */
+    FILE *out;   /* for the lessons; NULL prints none */
+};
+
+/* The results of session_run(), in the scripts' order; or NULL with a problem. */
+MUST_CHECK json_t *batch_run(struct batch batch, const struct run_settings *settings);

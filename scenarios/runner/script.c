@@ -1,0 +1,137 @@
+#include "scenarios/runner/script.h"
+
+#include "base/file.h"
+#include "base/memory.h"
+#include "base/problem.h"
+#include "base/text.h"
+#include "base/words.h"
+
+#include <string.h>
+
+#define LARGEST_SCRIPT (4 * MIB)
+#define MOST_MISTAKES 20
+
+static const struct script_command *const tables[] = { action_commands, expectation_commands };
+
+json_t *script_words_from(const json_t *words, size_t first)
+{
+    json_t *rest = json_array();
+    for (size_t i = first; i < json_array_size(words); i++)
+        push(rest, json_array_get(words, i));
+    return rest;
+}
+
+static bool expand_word(const char *at, const json_t *variables, bool for_json, struct buffer *out)
+{
+    while (*at) {
+        bool is_braced = text_starts(at, "${");
+        const char *start = at + 1 + is_braced;
+        size_t length = *at == '$' && !strspn(start, DIGITS) ? strspn(start, ALPHANUMERICS "_") : 0;
+        if (!length || (is_braced && start[length] != '}')) {
+            buffer_add_char(out, *at);
+            at += text_starts(at, "$$") ? 2 : 1;
+            continue;
+        }
+        const char *name = text_slice(start, length);
+        const json_t *value = json_object_get(variables, name);
+        if (!value)
+            return problem("$%s is not set: set it with `let` above, or write $$ for a dollar sign", name);
+        const char *quoted = to_json(value, 0);
+        buffer_add_text(out, for_json && json_is_string(value) ? text_slice(quoted + 1, strlen(quoted) - 2)
+                                                               : to_text(value));
+        at = start + length + is_braced;
+    }
+    return true;
+}
+
+json_t *script_expand(const json_t *words, const json_t *variables, bool for_json)
+{
+    json_t *expanded = json_array();
+    FOR_EACH (word, words) {
+        struct buffer text = { 0 };
+        bool known = expand_word(str(word), variables, for_json, &text);
+        push(expanded, buffer_finish(&text));
+        if (!known)
+            return NULL;
+    }
+    return expanded;
+}
+
+static const struct script_command *find_command(const json_t *words)
+{
+    const char *first = get_str(words, "[0]"), *both = text_printf("%s %s", first, get_str(words, "[1]"));
+    json_t *names = json_array(), *kinds = json_array();
+    for (size_t i = 0; i < COUNT_OF(tables); i++) {
+        for (const struct script_command *command = tables[i]; command->name; command++) {
+            json_t *parts = text_split(command->name, " ");
+            if (text_is(command->name, has(parts, "[1]") ? both : first))
+                return command;
+            if (is(parts, "[0]", first))
+                push(kinds, get(parts, "[1]"));
+            if (!list_contains(names, get_str(parts, "[0]")))
+                push(names, get(parts, "[0]"));
+        }
+    }
+    if (has(kinds, ""))
+        return problem("`%s` is followed by one of %s; not by '%s'", first, text_join(kinds, ", "),
+                       get_str(words, "[1]"));
+    return problem("'%s' is not a command; there are %s", first, text_join(names, ", "));
+}
+
+/* Word processors and Japanese input methods put in spaces that look like any other. */
+static bool check_spaces(const char *text)
+{
+    const char *first = text_slice(text, strcspn(text, " \t"));
+    return (!strstr(first, "\u00a0") && !strstr(first, "\u3000")) ||
+           problem("the line has a no-break or full-width space; use a plain one");
+}
+
+static bool parse_line(struct script_line *line, const char *source, struct checker *checker)
+{
+    if (!text_is_clean(source, strlen(source)))
+        return problem("the line is not UTF-8 text, or holds a control character: save the file as UTF-8");
+    const char *text = text_trim(source);
+    line->must_fail = *text == '!';
+    json_t *words = words_split(text + line->must_fail, &line->comment);
+    if (!words)
+        return false;
+    line->text = text_trim(text_slice(text, (size_t)(line->comment - text)));
+    if (!has(words, ""))
+        return !line->must_fail || problem("`!` needs a command after it");
+
+    const struct script_command *command = check_spaces(text) ? find_command(words) : NULL;
+    if (!command)
+        return false;
+    line->command = command;
+    line->arguments = script_words_from(words, count(text_split(command->name, " "), ""));
+    size_t given = count(line->arguments, "");
+    if (given < command->least || given > command->most)
+        return problem("usage: %s %s", command->name, command->operands);
+    return script_expand(line->arguments, checker->variables, false) &&
+           (!command->check || command->check(checker, line->arguments));
+}
+
+bool script_read(struct script *script, const char *path, const char *name, struct endpoint endpoint)
+{
+    const char *text = file_read(path, LARGEST_SCRIPT);
+    if (!text)
+        return false;
+    json_t *sources = text_lines(text_replace(text_replace(text, "\r\n", "\n"), "\r", "\n"));
+    *script = (struct script){ .name = name, .path = path, .length = count(sources, "") };
+    script->lines = arena_zeroed(script->length * sizeof *script->lines);
+
+    struct checker checker = { endpoint, json_object() };
+    json_t *mistakes = json_array();
+    bool has_command = false;
+    for (size_t i = 0; i < script->length && count(mistakes, "") < MOST_MISTAKES; i++) {
+        struct script_line *line = &script->lines[i];
+        line->number = (int)i + 1;
+        if (!parse_line(line, str(json_array_get(sources, i)), &checker))
+            push(mistakes, text_printf("%s:%d: %s", name, line->number, problem_text()));
+        has_command |= line->command != NULL;
+        script->uses_terraform |= line->command && line->command->uses_terraform;
+    }
+    if (has(mistakes, ""))
+        return problem("%s", text_join(mistakes, "\n"));
+    return has_command || problem("%s:1: the script has no commands", name);
+}

@@ -1,0 +1,53 @@
+/* A .drift script, parsed and checked. docs/scripts.md describes the language. */
+#pragma once
+
+#include "base/http_client.h"
+
+struct session;
+
+/* What is known, while checking a line, about the lines above it. */
+struct checker {
+    struct endpoint endpoint; /* a server that knows the console's verbs */
+    json_t *variables;        /* their names, each with a stand-in value */
+    bool has_plan, has_output, has_reply;
+};
+
+/* A command of the language. `arguments` are the words after its name. */
+struct script_command {
+    const char *name; /* one word, or two as in "expect plan" */
+    const char *operands;
+    size_t least, most;
+    /* Optional. It sees variables unexpanded, and fails with a problem. */
+    bool (*check)(struct checker *checker, const json_t *arguments);
+    bool (*run)(struct session *session, const json_t *arguments);
+    bool uses_terraform; /* it needs the tools and the scratch copy */
+    bool takes_json;     /* variables are escaped for a JSON string */
+};
+
+struct script_line {
+    int number;
+    const char *text;                     /* the command as written, or "" */
+    const char *comment;                  /* from its "#", or "" */
+    const struct script_command *command; /* NULL on a line with no command */
+    const json_t *arguments;
+    bool must_fail;
+};
+
+struct script {
+    const char *name; /* as messages give it */
+    const char *path;
+    struct script_line *lines;
+    size_t length;
+    bool uses_terraform;
+};
+
+/* Reads and checks the whole file. The problem has a `file:line: reason` for every mistake. */
+MUST_CHECK bool script_read(struct script *script, const char *path, const char *name,
+                            struct endpoint endpoint);
+/* The words with each $name, ${name} and $$ replaced; NULL with a problem for an unknown name. */
+MUST_CHECK json_t *script_expand(const json_t *words, const json_t *variables, bool for_json);
+/* The words from that index on. */
+json_t *script_words_from(const json_t *words, size_t first);
+
+/* The language's commands. Each table ends with a zeroed entry. */
+extern const struct script_command action_commands[], expectation_commands[];

@@ -1,0 +1,182 @@
+#include "scenarios/runner/session.h"
+
+#include "base/file.h"
+#include "base/problem.h"
+#include "base/scratch.h"
+#include "base/text.h"
+#include "base/timestamp.h"
+
+#include <string.h>
+
+#define START_OF_TIME "2025-01-01T00:00:00Z"
+#define SECONDS_PER_LINE 10
+
+bool session_open(struct session *session)
+{
+    const struct run_settings *settings = session->settings;
+    session->variables = json_object();
+    session->remarks = json_array();
+    session->output = "";
+    json_t *options = ARRAY("--clock", START_OF_TIME, settings->seed ? "--seed" : NULL, settings->seed);
+    if (!emulator_start(&session->emulator, options))
+        return false;
+    if (!session->script->uses_terraform)
+        return true;
+
+    session->workspace = (struct workspace){
+        .tools = &settings->tools,
+        .endpoint = &session->emulator.endpoint,
+        .watcher = { lesson_progress, &session->lesson },
+    };
+    const char *home = settings->keeps ? scratch_lasting_folder() : scratch_folder("run");
+    return home && workspace_open(&session->workspace, file_folder(session->script->path), home);
+}
+
+void session_close(struct session *session)
+{
+    emulator_stop(&session->emulator);
+    if (session->workspace.home && !session->settings->keeps)
+        folder_remove(session->workspace.home);
+    buffer_release(&session->lesson.transcript);
+}
+
+static void remark_once(struct session *session, const char *text)
+{
+    if (list_contains(session->remarks, text))
+        return;
+    push(session->remarks, text);
+    lesson_say(&session->lesson, YELLOW, "    ", text);
+}
+
+static void review_entry(struct session *session, const json_t *entry, json_t *unimplemented)
+{
+    const char *action = text_printf("%s:%s", get_str(entry, "service"), get_str(entry, "action"));
+    if (get_bool(entry, "unimplemented") && !list_contains(unimplemented, action))
+        push(unimplemented, action);
+    FOR_EACH (note, get(entry, "notes"))
+        remark_once(session, text_printf("note: %s", str(note)));
+    FOR_EACH (path, get(entry, "unread"))
+        remark_once(session, text_printf("warning: %s ignored parameter %s", action, str(path)));
+}
+
+/* Terraform swallows some errors, so only the journal can tell that an answer was missing. */
+static bool review_journal(struct session *session)
+{
+    json_t *unimplemented = json_array(), *page;
+    do {
+        page = http_get(session->emulator.endpoint, "log", OBJECT("after", session->journal_read));
+        if (!page)
+            return false;
+        FOR_EACH (entry, get(page, "entries")) {
+            review_entry(session, entry, unimplemented);
+            session->journal_read = get_int(entry, "sequence");
+        }
+    } while (has(page, "entries"));
+    return !has(unimplemented, "") ||
+           problem("driftrig does not implement %s", text_join(list_sorted(unimplemented, ""), ", "));
+}
+
+static bool is_expectation(const struct script_line *line)
+{
+    return text_starts(line->command->name, "expect ");
+}
+
+static void announce(struct session *session, const struct script_line *line)
+{
+    lesson_say(&session->lesson, BOLD, "$ ", text_trim(text_printf("%s  %s", line->text, line->comment)));
+    if (session->settings->pauses && !feof(stdin)) {
+        fputs(paint(stderr, DIM, "  (Enter runs it) "), stderr);
+        for (int c = 0; c != '\n' && c != EOF;)
+            c = getchar();
+    }
+}
+
+static bool perform(struct session *session, const struct script_line *line)
+{
+    json_t *arguments = script_expand(line->arguments, session->variables, line->command->takes_json);
+    if (!arguments)
+        return false;
+    lesson_begin_step(&session->lesson, line->text);
+    bool succeeded = line->command->run(session, arguments);
+    const char *reason = text_copy(problem_text());
+    lesson_clear_progress(&session->lesson);
+
+    if (!review_journal(session))
+        return !succeeded && problem("%s\n%s", problem_text(), reason);
+    if (!line->must_fail)
+        return succeeded || problem("%s", reason);
+    if (succeeded)
+        return problem("expected this line to fail, but it succeeded");
+    if (!is_expectation(line))
+        lesson_say(&session->lesson, DIM, "    ", text_printf("failed, as it should: %s", reason));
+    return true;
+}
+
+bool session_step(struct session *session, const struct script_line *line)
+{
+    if (!line->command) {
+        if (!*line->comment)
+            lesson_break(&session->lesson);
+        else if (line->number > 1 || !text_starts(line->comment, "#!"))
+            lesson_say(&session->lesson, CYAN, "", line->comment);
+        return true;
+    }
+
+    if (!is_expectation(line))
+        announce(session, line);
+    bool passed = perform(session, line);
+    if (is_expectation(line)) {
+        session->expectations += passed;
+        lesson_say(&session->lesson, passed ? GREEN : RED, passed ? "  ✓ " : "  ✗ ",
+                   text_trim(text_printf("%s  %s", line->text, line->comment)));
+    }
+    return passed && http_post(session->emulator.endpoint, "clock", OBJECT("advance", SECONDS_PER_LINE));
+}
+
+/* Saves running minutes of Terraform before a `call` that cannot work. */
+static bool is_implemented(struct session *session, const struct script_line *line)
+{
+    const char *action = get_str(line->arguments, "[0]");
+    return !line->command || !text_is(line->command->name, "call") || strchr(action, '$') ||
+           http_post(session->emulator.endpoint, "call", OBJECT("action", action, "check", YES));
+}
+
+/* The number of the first line that fails, or 0. */
+static int first_failure(struct session *session,
+                         bool (*attempt)(struct session *, const struct script_line *))
+{
+    for (size_t i = 0; i < session->script->length; i++)
+        if (!attempt(session, &session->script->lines[i]))
+            return session->script->lines[i].number;
+    return 0;
+}
+
+json_t *session_run(const struct script *script, const struct run_settings *settings, struct lesson lesson)
+{
+    struct session session = { script, settings, lesson };
+    double began = stopwatch();
+    lesson_say(&session.lesson, BOLD, "== ", script->name);
+    int failed_at = session_open(&session) ? first_failure(&session, is_implemented) : 1;
+    if (!failed_at)
+        failed_at = first_failure(&session, session_step);
+
+    json_t *result = OBJECT("name", script->name, "passed", json_boolean(!failed_at), "seconds",
+                            json_real(stopwatch() - began), "expectations", session.expectations);
+    lesson_break(&session.lesson);
+    if (failed_at) {
+        json_t *lines = json_array();
+        FOR_EACH (line, text_lines(text_printf("%s:%d: %s", script->name, failed_at, problem_text())))
+            push(lines, text_printable(str(line)));
+        set(result, "line", failed_at);
+        set(result, "failure", text_join(lines, "\n"));
+        lesson_say(&session.lesson, RED, "", get_str(result, "failure"));
+    }
+    if (settings->keeps && session.workspace.folder) {
+        set(result, "kept", session.workspace.folder);
+        lesson_say(&session.lesson, PLAIN, "Kept ", session.workspace.folder);
+    }
+    lesson_say(&session.lesson, failed_at ? RED : GREEN, failed_at ? "FAIL " : "PASS ", script->name);
+    set(result, "transcript", buffer_text(&session.lesson.transcript));
+    session_close(&session);
+    return result;
+}

@@ -1,0 +1,63 @@
+#include "scenarios/runner/values.h"
+
+#include "base/path.h"
+#include "base/problem.h"
+#include "base/text.h"
+#include "scenarios/terraform/state.h"
+
+json_t *values_targets(struct session *session, const json_t *words)
+{
+    return state_replace_addresses(
+        session->workspace.folder ? workspace_state_file(&session->workspace) : NULL, words);
+}
+
+json_t *values_state(struct session *session)
+{
+    if (!session->workspace.folder)
+        return problem("there is no state, as the script never runs terraform");
+    return state_read(workspace_state_file(&session->workspace));
+}
+
+json_t *values_plan(struct session *session)
+{
+    if (!session->plan_file)
+        return problem("there is no plan, as the latest `terraform plan` failed");
+    if (!session->plan)
+        session->plan = workspace_read_plan(&session->workspace, session->plan_file);
+    return session->plan;
+}
+
+bool values_check(const struct checker *checker, const char *source, const json_t *operands)
+{
+    bool is_reply = text_is(source, "reply");
+    if (!text_among(source, "state cloud reply") || count(operands, "") != (is_reply ? 1 : 2))
+        return problem("a value is `state ADDRESS PATH`, `cloud TARGET PATH` or `reply PATH`");
+    if (is_reply && !checker->has_reply)
+        return problem("there is no reply yet: put a `call` above this line");
+    return path_parse(get_str(operands, is_reply ? "[0]" : "[1]"));
+}
+
+static json_t *read_from_state(struct session *session, const char *address)
+{
+    json_t *state = values_state(session);
+    return state ? state_resource(state, address) : NULL;
+}
+
+static json_t *read_from_cloud(struct session *session, const char *target)
+{
+    json_t *targets = values_targets(session, ARRAY(target));
+    if (!targets)
+        return NULL;
+    return get(http_get(session->emulator.endpoint, "resource", OBJECT("target", get(targets, "[0]"))),
+               "resource");
+}
+
+json_t *values_read(struct session *session, const char *source, const json_t *operands)
+{
+    const char *first = get_str(operands, "[0]");
+    if (text_is(source, "reply"))
+        return session->reply ? path_resolve(session->reply, first) : problem("the latest `call` failed");
+    json_t *resource =
+        text_is(source, "state") ? read_from_state(session, first) : read_from_cloud(session, first);
+    return resource ? path_resolve(resource, get_str(operands, "[1]")) : NULL;
+}

@@ -1,0 +1,14 @@
+/* The values that `let` and `expect` read. Each gives NULL with a problem if there is none. */
+#pragma once
+
+#include "scenarios/runner/session.h"
+
+/* The words with Terraform addresses replaced by IDs. */
+MUST_CHECK json_t *values_targets(struct session *session, const json_t *words);
+MUST_CHECK json_t *values_state(struct session *session);
+/* The latest `terraform plan`, as JSON. */
+MUST_CHECK json_t *values_plan(struct session *session);
+
+/* A source of single values: "state ADDRESS PATH", "cloud TARGET PATH" or "reply PATH". */
+MUST_CHECK bool values_check(const struct checker *checker, const char *source, const json_t *operands);
+MUST_CHECK json_t *values_read(struct session *session, const char *source, const json_t *operands);

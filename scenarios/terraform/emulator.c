@@ -1,0 +1,100 @@
+#include "scenarios/terraform/emulator.h"
+
+#include "base/file.h"
+#include "base/problem.h"
+#include "base/process.h"
+#include "base/scratch.h"
+#include "base/text.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define READY "Ready. "
+
+static json_t *environment_without(const char *prefix)
+{
+    json_t *environment = process_environment();
+    FOR_EACH (name, sorted_keys(environment))
+        if (text_starts(str(name), prefix))
+            json_object_del(environment, str(name));
+    return environment;
+}
+
+static const char *read_line(int fd)
+{
+    struct buffer line = { 0 };
+    for (char c; read(fd, &c, 1) == 1 && c != '\n';)
+        buffer_add_char(&line, c);
+    return buffer_finish(&line);
+}
+
+bool emulator_start(struct emulator *emulator, const json_t *options)
+{
+    const char *temporaries = scratch_root();
+    if (!temporaries)
+        return false;
+    /* DRIFTRIG_DATA or DRIFTRIG_HOST, meant for the user's own server, would make this one shared. */
+    json_t *environment = environment_without("DRIFTRIG_");
+    set(environment, "TMPDIR", temporaries);
+    json_t *arguments = ARRAY("/proc/self/exe", "serve", "--port", "0");
+    json_array_extend(arguments, (json_t *)options);
+
+    /* Both ends stay open in the server, so that whatever else it prints cannot raise SIGPIPE. */
+    int ends[2];
+    if (pipe(ends) < 0)
+        return problem("cannot make a pipe: %s", strerror(errno));
+    emulator->process = process_start((struct program){ arguments, environment }, ends[1], -1);
+    close(ends[1]);
+    const char *line = read_line(ends[0]);
+    close(ends[0]);
+    if (emulator->process < 0)
+        return false;
+    if (!text_starts(line, READY)) {
+        emulator_stop(emulator);
+        return problem("the private server did not start");
+    }
+    emulator->endpoint = (struct endpoint){ .url = line + strlen(READY), .region = DEFAULT_REGION };
+    return true;
+}
+
+void emulator_stop(struct emulator *emulator)
+{
+    if (emulator->process <= 0)
+        return;
+    kill(emulator->process, SIGTERM);
+    process_wait(emulator->process);
+    emulator->process = 0;
+}
+
+json_t *emulator_variables(struct endpoint endpoint)
+{
+    const char *region = endpoint.region ? endpoint.region : DEFAULT_REGION;
+    json_t *variables = json_object();
+    set(variables, "AWS_ENDPOINT_URL", endpoint.url);
+    set(variables, "AWS_ACCESS_KEY_ID", endpoint.access_key ? endpoint.access_key : DUMMY_KEY);
+    set(variables, "AWS_SECRET_ACCESS_KEY", DUMMY_KEY);
+    set(variables, "AWS_REGION", region);
+    set(variables, "AWS_DEFAULT_REGION", region);
+    set(variables, "AWS_CONFIG_FILE", "/dev/null");
+    set(variables, "AWS_SHARED_CREDENTIALS_FILE", "/dev/null");
+    set(variables, "AWS_EC2_METADATA_DISABLED", "true");
+    return variables;
+}
+
+json_t *emulator_environment(struct endpoint endpoint)
+{
+    json_t *environment = environment_without("AWS_");
+    json_object_update(environment, emulator_variables(endpoint));
+
+    /* A proxy could not reach our loopback. */
+    const char *direct = get_str_or(environment, "no_proxy", get_str(environment, "NO_PROXY"));
+    if (!text_is(direct, "*"))
+        direct = text_printf("%s%s127.0.0.1", direct, *direct ? "," : "");
+    set(environment, "no_proxy", direct);
+    set(environment, "NO_PROXY", direct);
+    return environment;
+}

@@ -1,0 +1,24 @@
+/* A private driftrig server, and the environment that points AWS clients at a server. */
+#pragma once
+
+#include "base/http_client.h"
+
+#include <sys/types.h>
+
+#define DEFAULT_REGION "us-east-1"
+#define DUMMY_KEY "driftrig"
+
+struct emulator {
+    pid_t process;
+    struct endpoint endpoint;
+};
+
+/* Starts one on a free loopback port. `options` is an array of further arguments for `serve`. */
+MUST_CHECK bool emulator_start(struct emulator *emulator, const json_t *options);
+/* Does nothing to one that never started. */
+void emulator_stop(struct emulator *emulator);
+
+/* The variables that send a client to the endpoint, with dummy keys and no other source of any. */
+json_t *emulator_variables(struct endpoint endpoint);
+/* Our environment with those in place of every AWS_* variable. */
+json_t *emulator_environment(struct endpoint endpoint);

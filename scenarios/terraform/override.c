@@ -1,0 +1,102 @@
+#include "scenarios/terraform/override.h"
+
+#include "base/buffer.h"
+#include "base/text.h"
+#include "scenarios/terraform/configuration.h"
+#include "scenarios/terraform/emulator.h"
+
+#include <string.h>
+
+/* Names that every provider since 2.x accepts. Those that we do not emulate are here so that an
+ * old provider's call is refused by name. */
+#define SERVICES                                                                                        \
+    "autoscaling cloudtrail cloudwatch cloudwatchlogs dynamodb ec2 ecr ecs eks elb iam kms lambda rds " \
+    "route53 s3 secretsmanager sns sqs ssm sts"
+
+#define CANCELLED_ARGUMENTS                                                                       \
+    "profile token shared_credentials_file shared_credentials_files shared_config_files "         \
+    "allowed_account_ids forbidden_account_ids http_proxy https_proxy no_proxy custom_ca_bundle " \
+    "use_fips_endpoint use_dualstack_endpoint skip_metadata_api_check "                           \
+    "ec2_metadata_service_endpoint"
+#define CANCELLED_BLOCKS "assume_role assume_role_with_web_identity"
+
+/* "aws", and any other name that required_providers gives to the same provider. */
+static json_t *local_names(const json_t *blocks)
+{
+    json_t *names = ARRAY("aws");
+    FOR_EACH (nested, collect(blocks, "[].blocks[]")) {
+        if (!is(nested, "type", "required_providers"))
+            continue;
+        FOR_EACH_MEMBER (name, requirement, get(nested, "arguments"))
+            if (strstr(text_lower(str(requirement)), "/aws\""))
+                push(names, name);
+    }
+    return names;
+}
+
+static bool has_block(const json_t *parent, const char *type)
+{
+    return list_find(get(parent, "blocks"), "type", type) ||
+           list_find(get(parent, "blocks"), "labels[0]", type);
+}
+
+/* In a child module, a block that sets nothing stands for the caller's provider, and must stay so. */
+static bool is_placeholder(const json_t *provider)
+{
+    FOR_EACH_MEMBER (name, value, get(provider, "arguments"))
+        if (!text_among(name, "alias version"))
+            return false;
+    return !has(provider, "blocks");
+}
+
+static bool may_use_aws(const json_t *blocks)
+{
+    FOR_EACH (block, blocks)
+        if (text_among(get_str(block, "type"), "module import check") ||
+            text_starts(get_str(block, "labels[0]"), "aws_"))
+            return true;
+    return false;
+}
+
+static void add_provider(struct buffer *text, const json_t *provider, const char *url)
+{
+    const char *alias = configuration_string(provider, "alias");
+    buffer_printf(text, "provider \"%s\" {\n", get_str(provider, "labels[0]"));
+    if (*alias)
+        buffer_printf(text, "  alias = %s\n", to_json(VALUE(alias), 0));
+    buffer_add_text(text, "  access_key = \"" DUMMY_KEY "\"\n  secret_key = \"" DUMMY_KEY "\"\n");
+    if (!has(provider, "arguments.max_retries"))
+        buffer_add_text(text, "  max_retries = 3\n");
+    FOR_EACH_MEMBER (name, value, get(provider, "arguments"))
+        if (text_among(name, CANCELLED_ARGUMENTS))
+            buffer_printf(text, "  %s = null\n", name);
+    /* An override can only replace blocks; one that repeats zero times removes them. */
+    FOR_EACH (type, text_split(CANCELLED_BLOCKS, " "))
+        if (has_block(provider, str(type)))
+            buffer_printf(text, "  dynamic \"%s\" {\n    for_each = []\n    content {}\n  }\n", str(type));
+
+    buffer_add_text(text, "  endpoints {\n");
+    FOR_EACH (service, text_split(SERVICES, " "))
+        buffer_printf(text, "    %s = \"%s\"\n", str(service), url);
+    buffer_add_text(text, "  }\n}\n");
+}
+
+const char *override_text(const json_t *blocks, const char *url, bool is_root)
+{
+    struct buffer text = { 0 };
+    if (is_root)
+        buffer_add_text(&text, "terraform {\n  backend \"local\" {}\n}\n");
+
+    json_t *names = local_names(blocks);
+    bool has_default = false;
+    FOR_EACH (block, blocks) {
+        if (!is(block, "type", "provider") || !list_contains(names, get_str(block, "labels[0]")))
+            continue;
+        has_default |= !has(block, "arguments.alias");
+        if (is_root || !is_placeholder(block))
+            add_provider(&text, block, url);
+    }
+    if (is_root && !has_default && may_use_aws(blocks))
+        add_provider(&text, OBJECT("labels", ARRAY(json_array_get(names, count(names, "") - 1))), url);
+    return buffer_finish(&text);
+}

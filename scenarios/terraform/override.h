@@ -1,0 +1,12 @@
+/* The override file that keeps a module away from real AWS and from its real backend. Variables
+ * are not enough: providers 2.x and 3.x ignore AWS_ENDPOINT_URL, and a provider block can name its
+ * own keys, profile, role and endpoints. */
+#pragma once
+
+#include "base/json.h"
+
+/* Terraform applies override files in the order of their names, so ours comes last. */
+#define OVERRIDE_FILE "zzzz_driftrig_override.tf"
+
+/* The file's text, for a module with these blocks (configuration.h); "" if it needs none. */
+const char *override_text(const json_t *blocks, const char *url, bool is_root);

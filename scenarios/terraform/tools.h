@@ -1,0 +1,18 @@
+/* Which Terraform to run, and where its providers come from. */
+#pragma once
+
+#include "base/json.h"
+
+struct tools {
+    const char *terraform;        /* an absolute path */
+    const json_t *plugin_folders; /* absolute paths; empty for Terraform's usual registry */
+};
+
+/* Takes the user's choices, either of which may be NULL, and finds the rest: in the cache's
+ * `current` prefix, else on PATH, else among the cache's downloads. The problem says what to install. */
+MUST_CHECK bool tools_find(struct tools *tools, const char *terraform, const json_t *plugin_folders);
+/* Where `make demo` and `make test` install tools. It may not exist. */
+const char *tools_cache(void);
+/* Fills the folder with links to the providers, laid out for `init -plugin-dir` of every Terraform
+ * since 0.12 and of OpenTofu. A plugin folder is a mirror tree, or holds the binaries directly. */
+MUST_CHECK bool tools_link_mirror(const struct tools *tools, const char *mirror);

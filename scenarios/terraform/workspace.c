@@ -1,0 +1,263 @@
+#include "scenarios/terraform/workspace.h"
+
+#include "base/file.h"
+#include "base/problem.h"
+#include "base/scratch.h"
+#include "base/text.h"
+#include "scenarios/terraform/configuration.h"
+#include "scenarios/terraform/emulator.h"
+#include "scenarios/terraform/override.h"
+
+#include <fcntl.h>
+#include <string.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+/* Providers listen on a socket in TMPDIR, and a socket's whole path must fit in 108 bytes. */
+#define LONGEST_TMPDIR 85
+
+static bool has_mirror(const struct workspace *workspace)
+{
+    return has(workspace->tools->plugin_folders, "");
+}
+
+static const char *mirror_folder(const struct workspace *workspace)
+{
+    return file_in(workspace->home, "providers");
+}
+
+bool workspace_open(struct workspace *workspace, const char *source, const char *home)
+{
+    if (!folder_exists(source))
+        return problem("%s is not a folder", source);
+    workspace->home = home;
+    workspace->copy = (struct copy){ .root = file_in(home, "copy"), .taken = json_object() };
+    workspace->folder = text_printf("%s%s", workspace->copy.root, file_real_path(source));
+    if (!copy_take(&workspace->copy, workspace->folder))
+        return false;
+    if (!has_mirror(workspace))
+        return true;
+    /* The lock file's versions and checksums are the registry's, not those of the chosen providers. */
+    unlink(file_in(workspace->folder, ".terraform.lock.hcl"));
+    return tools_link_mirror(workspace->tools, mirror_folder(workspace));
+}
+
+/* ---- The environment ---- */
+
+/* The others could move the state or the data folder, add arguments, or attach a live provider. */
+static bool is_harmless(const char *variable)
+{
+    return text_starts(variable, "TF_VAR_") || text_starts(variable, "TF_LOG") ||
+           text_starts(variable, "TF_TOKEN_") ||
+           text_among(variable, "TF_CLI_CONFIG_FILE TF_PLUGIN_CACHE_DIR");
+}
+
+static json_t *environment_for(const struct workspace *workspace)
+{
+    json_t *environment = emulator_environment(*workspace->endpoint);
+    FOR_EACH (name, sorted_keys(environment))
+        if (text_starts(str(name), "TF_") && !is_harmless(str(name)))
+            json_object_del(environment, str(name));
+    if (has_mirror(workspace)) {
+        set(environment, "TF_CLI_CONFIG_FILE", "/dev/null");
+        unset(environment, "TF_PLUGIN_CACHE_DIR");
+    } else if (!file_exists(get_str(environment, "TF_CLI_CONFIG_FILE"))) {
+        unset(environment, "TF_CLI_CONFIG_FILE");
+    }
+    const char *temporaries = scratch_root();
+    set(environment, "TMPDIR", temporaries && strlen(temporaries) <= LONGEST_TMPDIR ? temporaries : ".");
+    set(environment, "TF_CLI_ARGS", "-no-color");
+    set(environment, "TF_IN_AUTOMATION", "1");
+    set(environment, "TF_INPUT", "0");
+    set(environment, "CHECKPOINT_DISABLE", "1");
+    return environment;
+}
+
+/* The last line of defence: a request for any other host goes to the emulator, which is no proxy. */
+static json_t *offline_environment(const struct workspace *workspace)
+{
+    json_t *environment = environment_for(workspace);
+    FOR_EACH (name, text_split("HTTP_PROXY HTTPS_PROXY http_proxy https_proxy", " "))
+        set(environment, str(name), workspace->endpoint->url);
+    set(environment, "NO_PROXY", "127.0.0.1");
+    set(environment, "no_proxy", "127.0.0.1");
+    return environment;
+}
+
+static bool execute(struct workspace *workspace, const json_t *arguments, const json_t *environment,
+                    struct process_result *result)
+{
+    json_t *command = ARRAY(workspace->tools->terraform);
+    json_array_extend(command, (json_t *)arguments);
+    return process_run((struct program){ command, environment, workspace->folder }, workspace->watcher,
+                       result);
+}
+
+/* ---- Modules ---- */
+
+/* Writes the module's override file, and returns the module's own blocks. */
+static json_t *secure_module(struct workspace *workspace, const char *folder)
+{
+    const char *file = file_in(folder, OVERRIDE_FILE);
+    bool is_ours = copy_is_within(workspace->copy.root, file_real_path(folder));
+    if (is_ours)
+        unlink(file);
+    json_t *blocks = configuration_read(folder);
+    if (!blocks)
+        return NULL;
+
+    const char *text = override_text(blocks, workspace->endpoint->url, text_is(folder, workspace->folder));
+    if (*text && !is_ours)
+        return problem("the module %s configures an aws provider outside the scratch copy: give it a "
+                       "relative source",
+                       file_real_path(folder));
+    return !*text || file_write_text(file, text) ? blocks : NULL;
+}
+
+/* What a block adds to the work of `init`, or NULL. */
+static const char *requirement_of(const json_t *block)
+{
+    const char *type = get_str(block, "type"), *label = get_str(block, "labels[0]");
+    if (text_among(type, "resource data ephemeral"))
+        return text_slice(label, strcspn(label, "_"));
+    if (text_among(type, "module provider"))
+        return text_printf("%s %s %s", label, get_str(block, "arguments.source"),
+                           get_str(block, "arguments.version"));
+    return text_is(type, "terraform") ? to_text(block) : NULL;
+}
+
+/* Copies and secures a module and the local ones that it calls. `required` is a set. */
+static bool prepare_module(struct workspace *workspace, const char *folder, json_t *required)
+{
+    if (json_object_get(required, folder))
+        return true;
+    json_object_set(required, folder, YES);
+    if (!copy_take(&workspace->copy, folder))
+        return false;
+    if (!folder_exists(folder))
+        return true; /* `init` will say so */
+    json_t *blocks = secure_module(workspace, folder);
+    if (!blocks || !copy_take_mentioned(&workspace->copy, folder, to_text(blocks)))
+        return false;
+
+    FOR_EACH (block, blocks) {
+        const char *source = configuration_string(block, "source"), *requirement = requirement_of(block);
+        if (requirement)
+            json_object_set(required, requirement, YES);
+        if (is(block, "type", "module") && (text_starts(source, "./") || text_starts(source, "../")) &&
+            !prepare_module(workspace, copy_resolve(folder, source), required))
+            return false;
+    }
+    return true;
+}
+
+static bool secure_fetched_modules(struct workspace *workspace)
+{
+    const char *manifest = file_in(workspace->folder, ".terraform/modules/modules.json");
+    if (!file_exists(manifest))
+        return true;
+    json_t *modules = file_read_json(manifest);
+    FOR_EACH (module, get(modules, "Modules")) {
+        const char *folder = copy_resolve(workspace->folder, get_str(module, "Dir"));
+        if (folder_exists(folder) && !secure_module(workspace, folder))
+            return false;
+    }
+    return modules;
+}
+
+/* ---- Commands ---- */
+
+/* Saves downloading the provider for each scenario. Terraform does not lock its plugin cache, so
+ * this returns a locked descriptor, or -1. */
+static int share_downloads(json_t *environment)
+{
+    const char *folder =
+        get_str_or(environment, "TF_PLUGIN_CACHE_DIR", file_in(tools_cache(), "plugin-cache"));
+    int lock = folder_make(folder) ? open(folder, O_RDONLY | O_CLOEXEC) : -1;
+    if (lock >= 0) {
+        flock(lock, LOCK_EX);
+        set(environment, "TF_PLUGIN_CACHE_DIR", file_real_path(folder));
+        set(environment, "TF_PLUGIN_CACHE_MAY_BREAK_DEPENDENCY_LOCK_FILE", "1");
+    }
+    return lock;
+}
+
+static bool initialise(struct workspace *workspace, const json_t *arguments, struct process_result *result)
+{
+    json_t *command = json_copy((json_t *)arguments), *environment = environment_for(workspace);
+    int lock = -1;
+    if (has_mirror(workspace))
+        json_array_insert(command, 1, VALUE(text_printf("-plugin-dir=%s", mirror_folder(workspace))));
+    else
+        lock = share_downloads(environment);
+    bool ran = execute(workspace, command, environment, result);
+    if (lock >= 0)
+        close(lock);
+    return ran && secure_fetched_modules(workspace);
+}
+
+bool workspace_run(struct workspace *workspace, const json_t *arguments, struct process_result *result)
+{
+    json_t *required = json_object();
+    if (!prepare_module(workspace, workspace->folder, required))
+        return false;
+
+    const char *subcommand = get_str(arguments, "[0]"), *requirements = to_text(required);
+    bool is_init = text_is(subcommand, "init");
+    if (is_init || !text_is(requirements, workspace->initialised_for)) {
+        if (!initialise(workspace, is_init ? arguments : ARRAY("init"), result))
+            return false;
+        workspace->initialised_for = result->status ? NULL : requirements;
+        if (is_init || result->status)
+            return true;
+    }
+
+    json_t *command = json_copy((json_t *)arguments);
+    if (text_among(subcommand, "apply destroy"))
+        json_array_insert(command, 1, VALUE("-auto-approve"));
+    return copy_take_mentioned(&workspace->copy, workspace->folder, to_text(arguments)) &&
+           execute(workspace, command, offline_environment(workspace), result);
+}
+
+bool workspace_blame(const char *subcommand, const struct process_result *result)
+{
+    const char *errors = text_trim(result->errors);
+    return problem("terraform %s failed with status %d:\n%s", subcommand, result->status,
+                   *errors ? errors : text_trim(result->output));
+}
+
+bool workspace_must_run(struct workspace *workspace, const json_t *arguments, struct process_result *result)
+{
+    return workspace_run(workspace, arguments, result) &&
+           (!result->status || workspace_blame(get_str(arguments, "[0]"), result));
+}
+
+json_t *workspace_read_plan(struct workspace *workspace, const char *plan_file)
+{
+    struct process_result result;
+    if (!workspace_must_run(workspace, ARRAY("show", "-json", plan_file), &result))
+        return NULL;
+    json_error_t error;
+    json_t *plan = json_loads(result.output, JSON_ALLOW_NUL, &error);
+    return plan ? plan : problem("terraform show -json did not print JSON: %s", error.text);
+}
+
+const char *workspace_state_file(const struct workspace *workspace)
+{
+    const char *choice = file_in(workspace->folder, ".terraform/environment");
+    const char *name = file_exists(choice) ? file_read(choice, MIB) : NULL;
+    if (!name || text_is(text_trim(name), "default"))
+        return file_in(workspace->folder, "terraform.tfstate");
+    return text_printf("%s/terraform.tfstate.d/%s/terraform.tfstate", workspace->folder, text_trim(name));
+}
+
+const char *workspace_path(const struct workspace *workspace, const char *path)
+{
+    const char *resolved = copy_resolve(workspace->folder, path), *existing = resolved;
+    while (!file_real_path(existing))
+        existing = file_folder(existing);
+    /* `init` makes links that lead out, to providers and modules. */
+    if (!copy_is_within(workspace->folder, file_real_path(existing)))
+        return problem("%s is outside the scratch copy", path);
+    return resolved;
+}

@@ -1,0 +1,37 @@
+/* Runs Terraform on a scratch copy of a configuration, against one emulator, with local state.
+ * Files in the copy may change between commands: overrides and `init` keep up by themselves. */
+#pragma once
+
+#include "base/http_client.h"
+#include "base/process.h"
+#include "scenarios/terraform/copy.h"
+#include "scenarios/terraform/tools.h"
+
+struct workspace {
+    const struct tools *tools;
+    const struct endpoint *endpoint; /* its region may change between commands */
+    struct process_watcher watcher;  /* optional; hears of every command */
+    const char *home;                /* holds all that the workspace makes */
+    const char *folder;              /* the root module, where Terraform runs */
+    struct copy copy;
+    const char *initialised_for; /* what the configuration required at the latest `init` */
+};
+
+/* Copies `source` below `home`, an empty folder that the caller removes. Set `tools` and
+ * `endpoint` first. */
+MUST_CHECK bool workspace_open(struct workspace *workspace, const char *source, const char *home);
+/* Runs a subcommand, supplying `init` and -auto-approve. False means that it could not be run;
+ * Terraform's own failure, that of `init` included, is in the result. */
+MUST_CHECK bool workspace_run(struct workspace *workspace, const json_t *arguments,
+                              struct process_result *result);
+/* The same, but Terraform's failure is a problem too, which quotes its error. */
+MUST_CHECK bool workspace_must_run(struct workspace *workspace, const json_t *arguments,
+                                   struct process_result *result);
+/* Records a failed command's error as the problem, and returns false. */
+bool workspace_blame(const char *subcommand, const struct process_result *result);
+/* A saved plan, as `show -json` gives it. */
+MUST_CHECK json_t *workspace_read_plan(struct workspace *workspace, const char *plan_file);
+/* It may not exist yet. */
+const char *workspace_state_file(const struct workspace *workspace);
+/* The absolute form of a path that stays inside the root module's copy, else NULL with a problem. */
+MUST_CHECK const char *workspace_path(const struct workspace *workspace, const char *path);
