@@ -1,0 +1,41 @@
+import itertools
+
+import pytest
+from emulator import Account, Server
+
+ACCOUNT_NUMBERS = itertools.count(100_000_000_001)
+
+
+@pytest.fixture(scope="module")
+def server(driftrig):
+    with Server(driftrig) as server:
+        yield server
+
+
+@pytest.fixture
+def account(server):
+    """A fresh account. Input that no handler read fails the test: Terraform would see it as drift."""
+    account = Account(server, str(next(ACCOUNT_NUMBERS)))
+    before = account.admin("log?after=0")["last"]
+    yield account
+    assert server.process.poll() is None, server.complaints()
+    assert [(e["action"], e["unread"]) for e in account.journal(before) if e.get("unread")] == []
+
+
+@pytest.fixture
+def ec2(account):
+    return account.client()
+
+
+@pytest.fixture
+def slow(driftrig):
+    """An account on a server where pending, stopping and the like last, as its clock stands still."""
+    with Server(driftrig, "--settle", "60") as server:
+        yield Account(server)
+
+
+@pytest.fixture
+def alone(driftrig):
+    """An account on a server of its own, for tests that move the clock."""
+    with Server(driftrig) as server:
+        yield Account(server)

@@ -1,0 +1,73 @@
+"""Checks a raw reply against botocore's model. Clients skip what they don't know, which hides typos."""
+
+import json
+import re
+from xml.etree import ElementTree
+
+SCALARS = {
+    "boolean": r"true|false",
+    "integer": r"-?\d+",
+    "long": r"-?\d+",
+    "float": r"-?\d+(\.\d+)?",
+    "double": r"-?\d+(\.\d+)?",
+    "timestamp": r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?Z",
+    "blob": r"[A-Za-z0-9+/]*=*",
+}
+JSON_TYPES = {"string": str, "boolean": bool, "integer": int, "long": int, "timestamp": (int, float)}
+# What AWS sends although its own model leaves it out.
+UNLISTED_VALUES = {("AttachmentStatus", "available")}
+
+
+def local_name(element):
+    return element.tag.rpartition("}")[2]
+
+
+def check_xml(element, shape, path, envelope=()):
+    names = [local_name(child) for child in element]
+    if shape is None or shape.type_name == "structure":
+        members = {m.serialization.get("name", n): m for n, m in shape.members.items()} if shape else {}
+        assert len(names) == len(set(names)), f"{path} repeats an element: {names}"
+        for name, child in zip(names, element, strict=True):
+            if name in members:
+                check_xml(child, members[name], f"{path}.{name}")
+            else:
+                assert name in envelope, f"{path} has no member {name}"
+    elif shape.type_name == "list":
+        assert set(names) <= {shape.member.serialization.get("name", "member")}, f"{path} holds {names}"
+        for child in element:
+            check_xml(child, shape.member, f"{path}[]")
+    else:
+        text = element.text or ""
+        assert not names, f"{path} should be a {shape.type_name}"
+        assert re.fullmatch(SCALARS.get(shape.type_name, "(?s).*"), text), f"{path} is {text!r}"
+        if getattr(shape, "enum", None) and (shape.name, text) not in UNLISTED_VALUES:
+            assert text in shape.enum, f"{path} is {text!r}, which is no {shape.name}"
+
+
+def check_json(value, shape, path):
+    if shape.type_name == "structure":
+        for name, member in value.items():
+            assert name in shape.members, f"{path} has no member {name}"
+            check_json(member, shape.members[name], f"{path}.{name}")
+    elif shape.type_name == "list":
+        for item in value:
+            check_json(item, shape.member, f"{path}[]")
+    else:
+        assert isinstance(value, JSON_TYPES[shape.type_name]), f"{path} is {value!r}"
+        assert value in (getattr(shape, "enum", None) or [value]), f"{path} is {value!r}"
+
+
+def check_reply(http_response, model, **_):
+    assert http_response.status_code < 500, http_response.content
+    if http_response.status_code != 200:
+        return
+    protocol, shape = model.service_model.resolved_protocol, model.output_shape
+    if protocol == "json":
+        check_json(json.loads(http_response.content), shape, model.name)
+        return
+    root = ElementTree.fromstring(http_response.content)
+    assert local_name(root) == f"{model.name}Response"
+    if protocol == "ec2":
+        check_xml(root, shape, model.name, envelope=("requestId", "return"))
+    elif shape:
+        check_xml(root.find(f"{{*}}{model.name}Result"), shape, model.name)
