@@ -33,8 +33,9 @@ bool timestamp_parse(const char *text, int64_t *time)
         return false;
 
     int64_t offset = parts.tm_gmtoff;
+    int day = parts.tm_mday;
     *time = timegm(&parts) - offset;
-    return true;
+    return parts.tm_mday == day; /* timegm() turns 30 February into a day in March */
 }
 
 bool duration_parse(const char *text, int64_t *seconds)

@@ -12,7 +12,7 @@ json_t *instance_state(const char *name)
     int code = 0;
     while (code < (int)COUNT_OF(by_code) - 1 && !text_is(by_code[code], name))
         code++;
-    return OBJECT("Code", code * 16, "Name", name);
+    return OBJECT("Code", code * INT64_C(16), "Name", name);
 }
 
 bool instance_must_be(struct call *call, const json_t *instance, const char *states)

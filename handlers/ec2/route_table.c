@@ -137,10 +137,12 @@ static json_t *disassociate_route_table(struct call *call, const json_t *in)
 {
     const char *vpc_id;
     json_t *association = remove_association(call, get_str(in, "AssociationId"), &vpc_id);
+    if (!association)
+        return NULL;
     if (get_bool(association, "Main"))
         return call_fail(call, "InvalidParameterValue",
                          "%s needs a main route table: replace the association", vpc_id);
-    return association ? call_done() : NULL;
+    return call_done();
 }
 
 static json_t *replace_route_table_association(struct call *call, const json_t *in)

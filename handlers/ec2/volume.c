@@ -52,7 +52,7 @@ bool volume_configure(struct call *call, json_t *volume, const char *zone, int64
     if (has(in, "KmsKeyId") && !get_bool(in, "Encrypted"))
         return call_fail(call, "InvalidParameterDependency",
                          "The parameter KmsKeyId requires Encrypted to be set");
-    if (!size)
+    if (!size && !get(in, "Size"))
         return call_fail(call, "MissingParameter",
                          "The request must contain the parameter size or snapshotId");
 
