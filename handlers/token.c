@@ -34,6 +34,10 @@ json_t *token_creations(struct call *call, const struct resource_type *type)
     if (has(earlier, "") && !is(earlier, "[0].RequestDigest", request_digest(call)))
         return call_fail(call, "IdempotentParameterMismatch",
                          "The client token '%s' was already used with other arguments", token);
+    /* A repeat's arguments took effect the first time, so none of them is being dropped. */
+    if (has(earlier, ""))
+        FOR_EACH_MEMBER (name, value, call->input)
+            call_ignores(call->input, name);
     return earlier;
 }
 

@@ -62,7 +62,7 @@ static bool list_tags_of(struct page *page, const struct resource_type *type, co
 {
     FOR_EACH (tag, tags_to_list(get(resource_find(page->call, type, id), "Tags"))) {
         json_t *item = OBJECT("ResourceId", id, "ResourceType", type->name, "Own", ARRAY(tag));
-        overlay(item, tag);
+        json_object_update(item, tag);
         if (strcmp(get_str(tag, "Key"), from_key) < 0 || !conditions_match(page->conditions, item))
             continue;
         if (!page_admits(page, text_printf("%s %s", id, get_str(tag, "Key"))))
@@ -75,13 +75,13 @@ static bool list_tags_of(struct page *page, const struct resource_type *type, co
 static struct selection select_tagged(struct page *page, const struct resource_type *type)
 {
     struct selection selection = selection_of_all(page->call, type);
+    const struct filter by_id = { "resource-id", type->id_member }, by_key = { "tag-key", "Key" };
     for (size_t i = 0; i < page->conditions.count; i++) {
         struct condition condition = page->conditions.each[i];
         if (text_is(condition.name, "resource-id"))
-            condition.filter = &(struct filter){ "resource-id", type->id_member };
+            condition.filter = &by_id;
         else if (text_is(condition.name, "key"))
-            condition =
-                (struct condition){ &(struct filter){ "tag-key", "Key" }, "tag-key", condition.values };
+            condition = (struct condition){ &by_key, by_key.name, condition.values };
         selection_narrow(page->call, &selection, type, (struct conditions){ &condition, 1 });
     }
     return selection;

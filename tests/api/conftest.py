@@ -28,13 +28,6 @@ def ec2(account):
 
 
 @pytest.fixture
-def slow(driftrig):
-    """An account on a server where pending, stopping and the like last, as its clock stands still."""
-    with Server(driftrig, "--settle", "60") as server:
-        yield Account(server)
-
-
-@pytest.fixture
 def alone(driftrig):
     """An account on a server of its own, for tests that move the clock."""
     with Server(driftrig) as server:

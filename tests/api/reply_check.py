@@ -15,7 +15,7 @@ SCALARS = {
 }
 JSON_TYPES = {"string": str, "boolean": bool, "integer": int, "long": int, "timestamp": (int, float)}
 # What AWS sends although its own model leaves it out.
-UNLISTED_VALUES = {("AttachmentStatus", "available")}
+UNLISTED_VALUES = {("AttachmentStatus", "available"), ("NetworkInterfaceStatus", "pending")}
 
 
 def local_name(element):

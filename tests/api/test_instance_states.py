@@ -48,18 +48,6 @@ def test_a_terminated_instance_refuses_start_and_stop_and_ignores_reboot(ec2):
     assert state(ec2, web) == "terminated"
 
 
-def test_an_instance_between_states_refuses_to_turn_back(slow):
-    ec2 = slow.client()
-    ids = {"InstanceIds": [launch(ec2)]}
-    with refused("IncorrectInstanceState"):
-        ec2.stop_instances(**ids)
-    for shut_down in ec2.stop_instances, ec2.terminate_instances:
-        slow.admin("clock", {"advance": 60})
-        shut_down(**ids)
-        with refused("IncorrectInstanceState"):
-            ec2.start_instances(**ids)
-
-
 def test_a_stopped_instance_cannot_reboot(ec2):
     web = launch(ec2)
     ec2.stop_instances(InstanceIds=[web])

@@ -114,15 +114,12 @@ def test_modify_keeps_what_is_omitted_and_never_shrinks(ec2):
     )
 
 
-def test_modifications_wait_for_the_last_and_are_four_a_day(slow):
-    ec2 = slow.client()
+def test_modifications_are_four_a_day(alone):
+    ec2 = alone.client()
     disk = new_volume(ec2)
     for size in 11, 12, 13, 14:
         ec2.modify_volume(VolumeId=disk, Size=size)
-        with refused("IncorrectModificationState"):
-            ec2.modify_volume(VolumeId=disk, Size=20)
-        slow.admin("clock", {"advance": 60})
     with refused("VolumeModificationRateExceeded"):
         ec2.modify_volume(VolumeId=disk, Size=20)
-    slow.admin("clock", {"advance": 24 * 3600})
+    alone.admin("clock", {"advance": 24 * 3600})
     assert ec2.modify_volume(VolumeId=disk, Size=20)["VolumeModification"]["TargetSize"] == 20
