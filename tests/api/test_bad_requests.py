@@ -105,3 +105,8 @@ def test_text_stays_text(ec2, text):
     assert pick(found, "VolumeId", "Tags") == (disk, pairs({text: text}))
     with refused("InvalidVolumeID.Malformed"):
         volume(ec2, text)
+
+
+def test_input_that_no_handler_reads_is_journalled(alone):
+    new_volume(alone.client(), Operator={"Principal": "someone"})
+    assert alone.journal()[-1]["unread"] == ["Operator"]
