@@ -170,7 +170,7 @@ def list_source(services: list[str]) -> str:
     return (
         f'{BANNER}\n#include "server/wire/shape.h"\n\n'
         f"extern const struct api {', '.join(f'{service}_api' for service in services)};\n\n"
-        f"const struct api *const apis[] = {{ {''.join(f'&{service}_api, ' for service in services)}NULL }};\n"
+        f"const struct api *const apis[] = {{ {''.join(f'&{name}_api, ' for name in services)}NULL }};\n"
     )
 
 
