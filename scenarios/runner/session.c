@@ -66,7 +66,7 @@ static bool review_journal(struct session *session)
     do {
         page = http_get(session->emulator.endpoint, "log", OBJECT("after", session->journal_read));
         if (!page)
-            return false;
+            return !*http_error_code() && problem("the private server has stopped answering");
         FOR_EACH (entry, get(page, "entries")) {
             review_entry(session, entry, unimplemented);
             session->journal_read = get_int(entry, "sequence");
