@@ -14,8 +14,6 @@ struct filter {
 };
 
 #define FILTERS(...) ((const struct filter[]){ __VA_ARGS__, { 0 } })
-/* The path of a documented filter on something that no emulated resource has. */
-#define NEVER_SET "NeverSet"
 
 struct condition {
     const struct filter *filter;

@@ -151,6 +151,7 @@ static const struct listing instance_listing = {
             { "network-interface.requester-managed", INTERFACES "RequesterManaged" },
             { "network-interface.tag-key", INTERFACES "TagSet[].Key" },
             { "network-interface.tag-value", INTERFACES "TagSet[].Value" },
+            { "network-interface.ipv6-address", INTERFACES "Ipv6Addresses[].Ipv6Address" },
             { "owner-id", "OwnerId" },
             { "private-ip-address", "PrivateIpAddress", holders_of_address },
             { "reason", "StateTransitionReason" },
