@@ -47,6 +47,7 @@ static void add_diff_line(struct plan_excerpt *excerpt, const char *line, bool i
 {
     const char *text = text_trim(text_replace(line, "# forces replacement", ""));
     size_t depth = json_array_size(excerpt->open);
+    bool is_in_cause = strstr(str(json_array_get(excerpt->open, depth - 1)), "# forces replacement");
     if (depth && starts_with_any(text, "}|]|)")) {
         if (excerpt->shown == depth) {
             push(excerpt->lines, line);
@@ -57,7 +58,7 @@ static void add_diff_line(struct plan_excerpt *excerpt, const char *line, bool i
         push(excerpt->open, line);
         if (strstr(line, "# forces replacement"))
             show_enclosing(excerpt);
-    } else if (is_wanted) {
+    } else if (is_wanted || (is_in_cause && text_starts(text, "- "))) {
         show_enclosing(excerpt);
         push(excerpt->lines, line);
     }

@@ -15,6 +15,21 @@ static const char *address_of(const json_t *resource, const json_t *instance)
                        get_str(resource, "name"), key ? text_printf("[%s]", to_json(key, 0)) : "");
 }
 
+/* An attribute of no fixed type is stored as { value, type }, though plans show just the value.
+ * The AWS provider's tags may have those two keys, and are always strings. */
+static json_t *attributes_of(const json_t *resource, const json_t *instance)
+{
+    json_t *attributes = json_object();
+    bool may_be_tags = text_starts(get_str(resource, "type"), "aws_");
+    FOR_EACH_MEMBER (name, value, get(instance, "attributes")) {
+        bool has_type = json_is_array(get(value, "type")) ||
+                        (!may_be_tags && text_among(get_str(value, "type"), "string number bool"));
+        bool is_wrapped = has_type && json_object_size(value) == 2 && json_object_get(value, "value");
+        json_object_set(attributes, name, is_wrapped ? json_object_get(value, "value") : value);
+    }
+    return attributes;
+}
+
 json_t *state_read(const char *file)
 {
     if (!file_exists(file))
@@ -25,7 +40,7 @@ json_t *state_read(const char *file)
     FOR_EACH (resource, get(document, "resources"))
         FOR_EACH (instance, get(resource, "instances"))
             if (!has(instance, "deposed"))
-                json_object_set(resources, address_of(resource, instance), get(instance, "attributes"));
+                json_object_set(resources, address_of(resource, instance), attributes_of(resource, instance));
     return OBJECT("serial", get(document, "serial"), "resources", resources);
 }
 
