@@ -1,5 +1,6 @@
 #include "server/console/console.h"
 #include "cli/command.h"
+#include "scenarios/terraform/state.h"
 
 #include <stdio.h>
 
@@ -18,8 +19,11 @@ static int console(const json_t *options, const json_t *operands)
         return command_misused();
     }
 
+    json_t *words = state_replace_addresses("terraform.tfstate", operands);
+    if (!words)
+        return command_failed();
     json_t *reply =
-        http_post(option_endpoint(options), "console", OBJECT("args", operands, "actor", get(options, "as")));
+        http_post(option_endpoint(options), "console", OBJECT("args", words, "actor", get(options, "as")));
     if (!reply)
         return command_refused();
     if (get_bool(options, "json"))

@@ -104,8 +104,8 @@ static bool open_envelope(struct envelope *envelope, struct call *call, const st
     if (!scoped)
         return call_fail(call, "IncompleteSignature", "%s", problem_text());
     if (request->too_large) {
-        call_record_error(call, "RequestEntityTooLarge", "A request's body can be at most %zu MiB",
-                          AWS_LARGEST_BODY / MIB);
+        call_record_error(call, "RequestEntityTooLarge", "A request's body can be at most %zu bytes",
+                          AWS_LARGEST_BODY);
         call->error.status = 413;
         return false;
     }
