@@ -2,7 +2,8 @@
 
 #include <string.h>
 
-static const struct verb *const tables[] = { instance_verbs, volume_verbs, network_verbs, resource_verbs };
+static const struct verb *const tables[] = { instance_verbs, volume_verbs,    network_verbs,
+                                             route_verbs,    interface_verbs, resource_verbs };
 
 json_t *console_verbs(void)
 {
@@ -71,6 +72,15 @@ json_t *verb_step(struct call *call, const char *action, const json_t *input)
 const char *verb_finish(struct call *call, const char *action, const json_t *input, const char *summary)
 {
     return dispatch_named(call, action, input) ? summary : NULL;
+}
+
+bool verb_other_target(struct call *call, const char *text, const char *types, struct target *other)
+{
+    const char *region = call->region;
+    if (!target_find(call, text, types, other))
+        return false;
+    return text_is(call->region, region) ||
+           call_fail(call, "InvalidTarget", "%s is in %s, not in %s", other->id, call->region, region);
 }
 
 const char *verb_argument(const json_t *arguments, size_t index, const char *fallback)
