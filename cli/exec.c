@@ -1,5 +1,7 @@
+#include "base/memory.h"
 #include "base/process.h"
-#include "cli/command.h"
+#include "base/scratch.h"
+#include "cli/tool_options.h"
 #include "scenarios/terraform/emulator.h"
 
 #include <signal.h>
@@ -17,13 +19,30 @@ static sigset_t block_signals(void)
     return signals;
 }
 
+static void report_stuck_calls(struct endpoint endpoint, json_t *said)
+{
+    struct arena_mark mark = arena_mark();
+    size_t before = count(said, "");
+    FOR_EACH (line, emulator_stuck_calls(endpoint, 0)) {
+        if (!list_contains(said, str(line))) {
+            fprintf(stderr, "driftrig exec: %s\n", text_printable(str(line)));
+            push(said, line);
+        }
+    }
+    if (count(said, "") == before)
+        arena_release(mark);
+}
+
 /* The server stays up meanwhile, so that an interrupted Terraform can finish its calls. */
-static int wait_passing_on_signals(pid_t child, const sigset_t *signals)
+static int wait_passing_on_signals(pid_t child, const sigset_t *signals, struct endpoint endpoint)
 {
     int status = 0;
+    json_t *said = json_array();
     while (waitpid(child, &status, WNOHANG) == 0) {
         siginfo_t received;
-        int number = sigwaitinfo(signals, &received);
+        int number = sigtimedwait(signals, &received, &(struct timespec){ .tv_sec = 2 });
+        if (number < 0)
+            report_stuck_calls(endpoint, said);
         /* The terminal signals the child itself, and a second Ctrl-C makes Terraform abort. */
         bool is_from_keyboard = (number == SIGINT || number == SIGQUIT) && received.si_code == SI_KERNEL;
         if (number > 0 && number != SIGCHLD && !is_from_keyboard)
@@ -41,6 +60,20 @@ static void warn_if_unused(struct endpoint endpoint)
               stderr);
 }
 
+static bool attach_fast_mode(const json_t *options, json_t *environment)
+{
+    struct tools tools = { 0 };
+    struct fast_settings settings = { .folders_matter = true, .mirror = scratch_folder("mirror") };
+    if (!settings.mirror || !option_most_providers(options, &settings) ||
+        !tools_find(&tools, NULL, get(options, "plugin-dir")) ||
+        !tools_link_mirror(&tools, settings.mirror) || !fast_start(&tools, settings))
+        return false;
+    const char *caveat = fast_attach(&tools, environment, ".", settings.mirror);
+    if (caveat)
+        fprintf(stderr, "driftrig exec: %s\n", caveat);
+    return true;
+}
+
 static int execute(const json_t *options, const json_t *operands)
 {
     int64_t seed;
@@ -51,10 +84,14 @@ static int execute(const json_t *options, const json_t *operands)
         return command_failed();
     emulator.endpoint.region = get_str_or(options, "region", option_endpoint(options).region);
 
+    json_t *environment = emulator_environment(emulator.endpoint);
+    if (get_bool(options, "fast") && !attach_fast_mode(options, environment))
+        return command_failed();
+
     sigset_t signals = block_signals();
-    struct program program = { operands, emulator_environment(emulator.endpoint), .interactive = true };
+    struct program program = { operands, environment, .interactive = true };
     pid_t child = process_start(program, -1, -1);
-    int status = child < 0 ? command_failed() : wait_passing_on_signals(child, &signals);
+    int status = child < 0 ? command_failed() : wait_passing_on_signals(child, &signals, emulator.endpoint);
     if (child > 0 && process_find(get_str(operands, "[0]")))
         warn_if_unused(emulator.endpoint);
     emulator_stop(&emulator);
@@ -70,8 +107,10 @@ const struct command exec_command = {
                "not cover a client that ignores AWS_ENDPOINT_URL (AWS providers 2.x to 4.x), code that\n"
                "names its own endpoints or keys, or a Terraform backend. `driftrig run` covers those.",
     .example = "driftrig exec -- aws ec2 describe-vpcs",
-    .options = OPTIONS({ "region", "REGION", "else AWS_REGION, else " DEFAULT_REGION },
-                       { "seed", "N", "choose other IDs and addresses" }),
+    .options =
+        OPTIONS({ "fast", NULL, "give Terraform a warm provider that does not sleep" }, PLUGIN_DIR_OPTION,
+                MOST_PROVIDERS_OPTION, { "region", "REGION", "else AWS_REGION, else " DEFAULT_REGION },
+                { "seed", "N", "choose other IDs and addresses" }),
     .least = 1,
     .most = SIZE_MAX,
     .wraps_command = true,

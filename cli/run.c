@@ -1,5 +1,5 @@
 #include "base/memory.h"
-#include "cli/command.h"
+#include "cli/tool_options.h"
 #include "scenarios/runner/batch.h"
 #include "scenarios/runner/junit.h"
 #include "scenarios/runner/library.h"
@@ -88,9 +88,8 @@ static int run(const json_t *options, const json_t *operands)
 
     struct batch batch = { scripts, count(found, ""), (size_t)jobs,
                            get_bool(options, "json") ? NULL : stdout };
-    const char *terraform = get_str_or(options, "terraform", NULL);
-    if (needs_terraform(batch) && !tools_find(&settings.tools, terraform, get(options, "plugin-dir")))
-        return terraform || settings.tools.terraform ? command_misused() : command_failed();
+    if (needs_terraform(batch) && (status = option_tools(options, &settings.tools)) != EXIT_DONE)
+        return status;
     json_t *results = batch_run(batch, &settings);
     return results ? report(options, results) : command_failed();
 }
@@ -102,16 +101,13 @@ const struct command run_command = {
     .details = "A scenario is a .drift file, a folder of them, or a name from `driftrig list`.\n"
                "Terraform works in a scratch copy, with local state and dummy keys.",
     .example = "driftrig run tag-edited",
-    .options = OPTIONS(
-        { "terraform", "BIN", "the terraform or tofu to run" },
-        { "plugin-dir", "DIR", "take providers from this mirror or folder; may repeat", .repeats = true },
-        { "jobs", "N", "run N scripts side by side", 'j' },
-        { "step", NULL, "wait for Enter before each command" },
-        { "keep", NULL, "keep each scratch folder, and say where it is" },
-        { "verbose", NULL, "show all that Terraform prints", 'v' },
-        { "check", NULL, "check the scripts and run nothing" },
-        { "seed", "N", "choose other IDs and addresses" },
-        { "junit", "FILE", "also write a JUnit XML report" }, JSON_OPTION),
+    .options = OPTIONS(TOOL_OPTIONS, { "jobs", "N", "run N scripts side by side", 'j' },
+                       { "step", NULL, "wait for Enter before each command" },
+                       { "keep", NULL, "keep each scratch folder, and say where it is" },
+                       { "verbose", NULL, "show all that Terraform prints", 'v' },
+                       { "check", NULL, "check the scripts and run nothing" },
+                       { "seed", "N", "choose other IDs and addresses" },
+                       { "junit", "FILE", "also write a JUnit XML report" }, JSON_OPTION),
     .least = 1,
     .most = SIZE_MAX,
     .run = run,

@@ -105,7 +105,7 @@ set_up_python() {
 
 set_up_build() {
     apt_install build-essential pkg-config libmicrohttpd-dev libjansson-dev libxml2-dev liblmdb-dev \
-        libcbor-dev nettle-dev libgnutls28-dev libevent-dev libunistring-dev
+        libcbor-dev nettle-dev libgnutls28-dev libevent-dev libunistring-dev libnghttp2-dev
 }
 
 set_up_terraform() {

@@ -15,6 +15,7 @@
 /* A forked process that runs one script, and leaves its lesson and result in files. */
 struct worker {
     pid_t process;
+    int port;
     const char *lesson_file, *result_file;
 };
 
@@ -31,8 +32,9 @@ static bool start_worker(struct worker *worker, const struct script *script,
     if (worker->process)
         return worker->process > 0;
 
-    json_t *result =
-        session_run(script, settings, (struct lesson){ .out = fopen(worker->lesson_file, "we") });
+    struct run_settings own = *settings;
+    own.port = worker->port;
+    json_t *result = session_run(script, &own, (struct lesson){ .out = fopen(worker->lesson_file, "we") });
     _exit(file_write_text(worker->result_file, to_json(result, 0)) ? EXIT_SUCCESS : EXIT_FAILURE);
 }
 
@@ -69,8 +71,10 @@ static json_t *run_side_by_side(struct batch batch, const struct run_settings *s
 {
     struct worker *workers = arena_zeroed(batch.length * sizeof *workers);
     json_t *results = json_array();
+    int freed_port = 0;
     for (size_t started = 0, finished = 0; finished < batch.length; finished++) {
         for (; started < batch.length && started - finished < batch.jobs; started++) {
+            workers[started].port = finished ? freed_port : emulator_reserve_port();
             if (!start_worker(&workers[started], &batch.scripts[started], settings))
                 return NULL;
             push(results, json_null());
@@ -78,6 +82,7 @@ static json_t *run_side_by_side(struct batch batch, const struct run_settings *s
         size_t i = await_worker(workers, batch.length);
         if (i == batch.length)
             return NULL;
+        freed_port = workers[i].port;
         json_array_set(results, i, finish_worker(&workers[i], &batch.scripts[i], batch.out));
     }
     return results;
@@ -87,9 +92,11 @@ json_t *batch_run(struct batch batch, const struct run_settings *settings)
 {
     if (batch.jobs > 1 && batch.length > 1)
         return run_side_by_side(batch, settings);
+    struct run_settings own = *settings;
+    own.port = emulator_reserve_port();
     json_t *results = json_array();
     for (size_t i = 0; i < batch.length; i++) {
-        push(results, session_run(&batch.scripts[i], settings,
+        push(results, session_run(&batch.scripts[i], &own,
                                   (struct lesson){ .out = batch.out, .shows_progress = true }));
         if (batch.out)
             fputc('\n', batch.out);

@@ -11,13 +11,34 @@
 #define START_OF_TIME "2025-01-01T00:00:00Z"
 #define SECONDS_PER_LINE 10
 
+static void remark_once(struct session *session, const char *text)
+{
+    if (list_contains(session->remarks, text))
+        return;
+    push(session->remarks, text);
+    lesson_clear_progress(&session->lesson);
+    lesson_say(&session->lesson, YELLOW, "    ", text);
+}
+
+static void watch_terraform(void *context, const char *output_so_far)
+{
+    struct session *session = context;
+    lesson_progress(&session->lesson, output_so_far);
+    if (stopwatch() < session->lesson.step_began + 1 || stopwatch() < session->looked_at + 1)
+        return;
+    session->looked_at = stopwatch();
+    FOR_EACH (line, emulator_stuck_calls(session->emulator.endpoint, session->journal_read))
+        remark_once(session, str(line));
+}
+
 bool session_open(struct session *session)
 {
     const struct run_settings *settings = session->settings;
     session->variables = json_object();
     session->remarks = json_array();
     session->output = "";
-    json_t *options = ARRAY("--clock", START_OF_TIME, settings->seed ? "--seed" : NULL, settings->seed);
+    json_t *options = ARRAY("--port", text_printf("%d", settings->port), "--clock", START_OF_TIME,
+                            settings->seed ? "--seed" : NULL, settings->seed);
     if (!emulator_start(&session->emulator, options))
         return false;
     if (!session->script->uses_terraform)
@@ -26,7 +47,7 @@ bool session_open(struct session *session)
     session->workspace = (struct workspace){
         .tools = &settings->tools,
         .endpoint = &session->emulator.endpoint,
-        .watcher = { lesson_progress, &session->lesson },
+        .watcher = { watch_terraform, session },
     };
     const char *home = settings->keeps ? scratch_lasting_folder() : scratch_folder("run");
     return home && workspace_open(&session->workspace, file_folder(session->script->path), home);
@@ -38,14 +59,6 @@ void session_close(struct session *session)
     if (session->workspace.home && !session->settings->keeps)
         folder_remove(session->workspace.home);
     buffer_release(&session->lesson.transcript);
-}
-
-static void remark_once(struct session *session, const char *text)
-{
-    if (list_contains(session->remarks, text))
-        return;
-    push(session->remarks, text);
-    lesson_say(&session->lesson, YELLOW, "    ", text);
 }
 
 static void review_entry(struct session *session, const json_t *entry, json_t *unimplemented)
@@ -100,6 +113,8 @@ static bool perform(struct session *session, const struct script_line *line)
     bool succeeded = line->command->run(session, arguments);
     const char *reason = text_copy(problem_text());
     lesson_clear_progress(&session->lesson);
+    if (session->workspace.slow_because)
+        remark_once(session, text_printf("note: %s", session->workspace.slow_because));
 
     if (!review_journal(session))
         return !succeeded && problem("%s\n%s", problem_text(), reason);

@@ -9,6 +9,7 @@
 struct run_settings {
     struct tools tools;
     const char *seed; /* NULL for the server's own */
+    int port;         /* of the private server; 0 for any */
     bool pauses, keeps, verbose;
 };
 
@@ -27,7 +28,8 @@ struct session {
     bool plan_is_current;  /* nothing has been changed since */
 
     int64_t journal_read;
-    json_t *remarks; /* the notes and warnings already printed */
+    double looked_at; /* when the journal was last searched for a stuck call */
+    json_t *remarks;  /* the notes and warnings already printed */
     int expectations;
 };
 

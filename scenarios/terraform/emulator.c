@@ -8,12 +8,14 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <netinet/in.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #define READY "Ready. "
+#define STUCK_AFTER_REPEATS 3
 
 static json_t *environment_without(const char *prefix)
 {
@@ -68,6 +70,30 @@ void emulator_stop(struct emulator *emulator)
     kill(emulator->process, SIGTERM);
     process_wait(emulator->process);
     emulator->process = 0;
+}
+
+/* Bound but not listening, the socket keeps the port from others and lets our servers share it. */
+int emulator_reserve_port(void)
+{
+    struct sockaddr_in address = { .sin_family = AF_INET, .sin_addr.s_addr = htonl(INADDR_LOOPBACK) };
+    int fd = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    if (fd < 0 || bind(fd, (struct sockaddr *)&address, sizeof address) ||
+        setsockopt(fd, SOL_SOCKET, SO_REUSEADDR, &(int){ 1 }, sizeof(int)) ||
+        getsockname(fd, (struct sockaddr *)&address, &(socklen_t){ sizeof address }))
+        return 0;
+    return ntohs(address.sin_port);
+}
+
+json_t *emulator_stuck_calls(struct endpoint endpoint, int64_t after)
+{
+    json_t *lines = json_array();
+    FOR_EACH (entry, get(http_get(endpoint, "log", OBJECT("after", after, "tail", 20, "actor", "terraform")),
+                         "entries"))
+        if (get_int(entry, "repeats") >= STUCK_AFTER_REPEATS)
+            push(lines, text_printf("Terraform keeps retrying %s, which is refused with %s: %s",
+                                    get_str(entry, "action"), get_str(entry, "error.code"),
+                                    get_str(entry, "error.message")));
+    return lines;
 }
 
 json_t *emulator_variables(struct endpoint endpoint)

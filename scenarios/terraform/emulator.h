@@ -18,6 +18,12 @@ MUST_CHECK bool emulator_start(struct emulator *emulator, const json_t *options)
 /* Does nothing to one that never started. */
 void emulator_stop(struct emulator *emulator);
 
+/* A loopback port that is this process's for as long as it lives, for servers started in turn with
+ * --port: a provider is tied to its endpoint, so this lets one serve them all. 0 if none is free. */
+int emulator_reserve_port(void);
+/* A line for each call since that journal entry that Terraform keeps retrying, with the refusal. */
+json_t *emulator_stuck_calls(struct endpoint endpoint, int64_t after);
+
 /* The variables that send a client to the endpoint, with dummy keys and no other source of any. */
 json_t *emulator_variables(struct endpoint endpoint);
 /* Our environment with those in place of every AWS_* variable. */

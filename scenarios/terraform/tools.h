@@ -6,6 +6,7 @@
 struct tools {
     const char *terraform;        /* an absolute path */
     const json_t *plugin_folders; /* absolute paths; empty for Terraform's usual registry */
+    const char *reattach;         /* set by fast_start(); NULL runs stock */
 };
 
 /* Takes the user's choices, either of which may be NULL, and finds the rest: in the cache's

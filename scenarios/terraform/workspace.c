@@ -6,6 +6,8 @@
 #include "base/text.h"
 #include "scenarios/terraform/configuration.h"
 #include "scenarios/terraform/emulator.h"
+#include "scenarios/terraform/fast/fast.h"
+#include "scenarios/terraform/fast/installed.h"
 #include "scenarios/terraform/override.h"
 
 #include <fcntl.h>
@@ -39,7 +41,8 @@ bool workspace_open(struct workspace *workspace, const char *source, const char 
         return true;
     /* The lock file's versions and checksums are the registry's, not those of the chosen providers. */
     unlink(file_in(workspace->folder, ".terraform.lock.hcl"));
-    return tools_link_mirror(workspace->tools, mirror_folder(workspace));
+    return tools_link_mirror(workspace->tools, mirror_folder(workspace)) &&
+           (!workspace->tools->reattach || installed_wrap_mirror(mirror_folder(workspace)));
 }
 
 /* ---- The environment ---- */
@@ -215,8 +218,10 @@ bool workspace_run(struct workspace *workspace, const json_t *arguments, struct 
     json_t *command = json_copy((json_t *)arguments);
     if (text_among(subcommand, "apply destroy"))
         json_array_insert(command, 1, VALUE("-auto-approve"));
+    json_t *environment = offline_environment(workspace);
+    workspace->slow_because = fast_attach(workspace->tools, environment, workspace->folder, NULL);
     return copy_take_mentioned(&workspace->copy, workspace->folder, to_text(arguments)) &&
-           execute(workspace, command, offline_environment(workspace), result);
+           execute(workspace, command, environment, result);
 }
 
 bool workspace_blame(const char *subcommand, const struct process_result *result)

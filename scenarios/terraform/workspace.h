@@ -14,6 +14,7 @@ struct workspace {
     const char *home;                /* holds all that the workspace makes */
     const char *folder;              /* the root module, where Terraform runs */
     struct copy copy;
+    const char *slow_because;    /* what fast_attach() last said */
     const char *initialised_for; /* what the configuration required at the latest `init` */
 };
 

@@ -6,7 +6,7 @@ import pytest
 
 
 def run_experiment(rig, *arguments):
-    output = rig.run("run", *arguments).stdout
+    output = rig.run("run", "--stock", *arguments).stdout
     assert "✓ expect plan empty" in output
     assert "Destroy complete!" in output
     assert "ignored parameter" not in output

@@ -1,0 +1,19 @@
+/* The options of the commands that run Terraform. */
+#pragma once
+
+#include "cli/command.h"
+#include "scenarios/terraform/fast/fast.h"
+
+/* clang-format off */
+#define PLUGIN_DIR_OPTION { "plugin-dir", "DIR", "take providers from this mirror or folder; may repeat", .repeats = true }
+#define MOST_PROVIDERS_OPTION { "max-providers", "N", "keep at most N provider processes (as memory allows)" }
+#define TOOL_OPTIONS                                            \
+    { "terraform", "BIN", "the terraform or tofu to run" },     \
+    PLUGIN_DIR_OPTION,                                          \
+    { "stock", NULL, "turn fast mode off" },                    \
+    MOST_PROVIDERS_OPTION
+/* clang-format on */
+
+MUST_CHECK bool option_most_providers(const json_t *options, struct fast_settings *settings);
+/* Finds the tools and, without --stock, starts fast mode. Prints any problem; returns an exit status. */
+MUST_CHECK int option_tools(const json_t *options, struct tools *tools);

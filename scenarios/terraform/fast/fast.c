@@ -1,0 +1,72 @@
+#include "scenarios/terraform/fast/fast.h"
+
+#include "base/file.h"
+#include "base/process.h"
+#include "base/scratch.h"
+#include "base/text.h"
+#include "scenarios/terraform/fast/installed.h"
+#include "scenarios/terraform/fast/relay.h"
+#include "scenarios/terraform/fast/socket.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define BYTES_PER_PROVIDER GIB
+#define MOST_PROVIDERS 16
+
+static size_t read_amount(const char *file, const char *label)
+{
+    const char *text = file_read(file, MIB), *found = text ? strstr(text, label) : NULL;
+    return found ? strtoull(found + strlen(label), NULL, 10) : 0;
+}
+
+/* Providers may take half of what is free, on the machine or in the container. */
+static int providers_that_fit(void)
+{
+    size_t available = read_amount("/proc/meminfo", "MemAvailable:") * KIB;
+    size_t limit = read_amount("/sys/fs/cgroup/memory.max", "");
+    size_t fit = (limit && limit < available ? limit : available) / 2 / BYTES_PER_PROVIDER;
+    return fit < 1 ? 1 : fit > MOST_PROVIDERS ? MOST_PROVIDERS : (int)fit;
+}
+
+bool fast_start(struct tools *tools, struct fast_settings settings)
+{
+    const char *path = file_in(socket_folder(), "relay");
+    int listener = scratch_root() ? socket_listen(path) : -1;
+    if (listener < 0)
+        return false;
+    if (!settings.most_providers)
+        settings.most_providers = providers_that_fit();
+    pid_t relay = process_fork();
+    if (!relay)
+        relay_serve(listener, &settings);
+    close(listener);
+
+    /* "Test" keeps Terraform from killing the process when it is done with it. */
+    json_t *plugin = OBJECT("Protocol", "grpc", "ProtocolVersion", 5, "Pid", relay, "Test", YES, "Addr",
+                            OBJECT("Network", "unix", "String", path));
+    tools->reattach = to_text(
+        OBJECT("registry.terraform.io/hashicorp/aws", plugin, "registry.opentofu.org/hashicorp/aws", plugin));
+    return relay > 0;
+}
+
+const char *fast_attach(const struct tools *tools, json_t *environment, const char *folder,
+                        const char *mirror)
+{
+    if (!tools->reattach)
+        return NULL;
+    const char *binary = installed_provider(folder, environment, mirror);
+    if (!binary && folder_exists(file_in(installed_data_folder(folder, environment), "plugins")))
+        return "fast mode needs Terraform 0.14 or later: running stock";
+    if (binary && installed_major(binary) < OLDEST_FAST_PROVIDER)
+        return text_printf("fast mode needs AWS provider %d or later: running stock", OLDEST_FAST_PROVIDER);
+    if (!binary)
+        return mirror ? "fast mode finds no AWS provider installed: running stock" : NULL;
+
+    set(environment, "TF_REATTACH_PROVIDERS", tools->reattach);
+    if (installed_major(binary) < OLDEST_SLEEPLESS_PROVIDER)
+        return text_printf("fast mode cannot skip the waits of an AWS provider before %d: they run as stock",
+                           OLDEST_SLEEPLESS_PROVIDER);
+    return NULL;
+}

@@ -1,0 +1,89 @@
+#include "scenarios/terraform/fast/installed.h"
+
+#include "base/digest.h"
+#include "base/file.h"
+#include "base/text.h"
+#include "base/words.h"
+
+#include <glob.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#define BINARY_PREFIX "terraform-provider-aws"
+#define IDENTITY_LINE "#!/bin/sh\n# driftrig identity "
+#define LARGEST_WRAPPER (8 * KIB)
+
+const char *installed_data_folder(const char *folder, const json_t *environment)
+{
+    return file_in(folder, get_str_or(environment, "TF_DATA_DIR", ".terraform"));
+}
+
+const char *installed_version(const char *folder)
+{
+    const char *lock = file_read(file_in(folder, ".terraform.lock.hcl"), MIB);
+    const char *block = lock ? strstr(lock, "/hashicorp/aws\"") : NULL,
+               *line = block ? strstr(block, "version") : NULL;
+    return line ? get_str_or(text_split(text_slice(line, strcspn(line, "\n")), "\""), "[1]", NULL) : NULL;
+}
+
+/* The binaries in a tree of HOST/NAMESPACE/TYPE/VERSION/PLATFORM/, whose own path may hold any character. */
+static json_t *binaries_in(const char *tree, const char *version)
+{
+    FOR_EACH (special, ARRAY("\\", "*", "?", "["))
+        tree = text_replace(tree, str(special), text_printf("\\%s", str(special)));
+
+    glob_t found;
+    json_t *binaries = json_array();
+    if (glob(text_printf("%s/*/hashicorp/aws/%s/linux_*/" BINARY_PREFIX "*", tree, version ? version : "*"),
+             0, NULL, &found) == 0)
+        for (size_t i = 0; i < found.gl_pathc; i++)
+            push(binaries, file_is_executable(found.gl_pathv[i]) ? found.gl_pathv[i] : NULL);
+    globfree(&found);
+    return binaries;
+}
+
+const char *installed_provider(const char *folder, const json_t *environment, const char *mirror)
+{
+    const char *version = installed_version(folder), *newest = NULL;
+    json_t *binaries =
+        version ? binaries_in(file_in(installed_data_folder(folder, environment), "providers"), version)
+                : NULL;
+    FOR_EACH (binary, has(binaries, "") || !mirror ? binaries : binaries_in(mirror, version))
+        if (!newest || strverscmp(file_name(str(binary)), file_name(newest)) > 0)
+            newest = str(binary);
+    return newest;
+}
+
+int installed_major(const char *binary)
+{
+    return (int)strtol(file_name(file_folder(file_folder(binary))), NULL, 10);
+}
+
+const char *installed_identity(const char *binary)
+{
+    struct stat status = { 0 };
+    const char *script = stat(binary, &status) == 0 && (size_t)status.st_size < LARGEST_WRAPPER
+                             ? file_read(binary, MIB)
+                             : NULL;
+    if (text_starts(script, IDENTITY_LINE))
+        return get_str(text_lines(script + strlen(IDENTITY_LINE)), "[0]");
+    const char *real = file_real_path(binary);
+    return digest_name(text_printf("%s %ld %ld", real ? real : binary, status.st_size, status.st_mtime));
+}
+
+bool installed_wrap_mirror(const char *mirror)
+{
+    FOR_EACH (binary, binaries_in(mirror, NULL)) {
+        const char *link = str(binary), *real = file_real_path(link);
+        if (installed_major(link) < OLDEST_FAST_PROVIDER)
+            continue;
+        const char *script =
+            text_printf(IDENTITY_LINE "%s\nexec %s \"$@\"\n", installed_identity(real), words_quote(real));
+        folder_remove(file_folder(link)); /* a link, or a folder of links */
+        if (!folder_make(file_folder(link)) || !file_write_text(link, script))
+            return false;
+        chmod(link, 0755);
+    }
+    return true;
+}

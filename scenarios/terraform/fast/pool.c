@@ -1,0 +1,303 @@
+#include "scenarios/terraform/fast/pool.h"
+
+#include "base/memory.h"
+#include "base/problem.h"
+#include "base/text.h"
+#include "base/timestamp.h"
+
+#include <event2/http.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define CONFIGURE "/tfplugin5.Provider/Configure"
+#define STOP "/tfplugin5.Provider/Stop"
+
+struct job {
+    struct connection *connection;
+    struct grpc_stream *request; /* NULL once withdrawn, and for a repeated Configure */
+    struct provider *provider;   /* NULL while it waits */
+    bool configures;
+    TAILQ_ENTRY(job) link;
+};
+
+static struct {
+    struct event_base *loop;
+    struct event *wake; /* scheduling may end processes, so it never runs inside their callbacks */
+    pool_answerer *answer;
+    int room;
+    LIST_HEAD(, provider) providers;
+    LIST_HEAD(, connection) connections;
+    TAILQ_HEAD(, job) jobs;
+} pool;
+
+static void wake(void)
+{
+    event_active(pool.wake, 0, 0);
+}
+
+static void finish(struct job *job, int status, const char *message, const struct buffer *body)
+{
+    if (job->request) {
+        job->request->user = NULL;
+        pool.answer(job->connection, job->request, status, message, body);
+    }
+    TAILQ_REMOVE(&pool.jobs, job, link);
+    free(job);
+}
+
+static void fail(struct job *job, const char *reason)
+{
+    char *encoded = evhttp_encode_uri(text_printf("driftrig: %s; --stock runs without fast mode", reason));
+    finish(job, GRPC_INTERNAL, encoded, NULL);
+    free(encoded);
+}
+
+static void copy_into(struct buffer *to, const struct buffer *from)
+{
+    buffer_release(to);
+    buffer_add(to, from->data, from->length);
+}
+
+/* ---- Processes ---- */
+
+static void on_reply(void *context, struct grpc_stream *reply)
+{
+    struct provider *provider = context;
+    struct job *job = reply->user;
+    provider->calls--;
+    provider->used_at = stopwatch();
+    if (job->configures) {
+        provider->configuring = false;
+        copy_into(&provider->configured_reply, &reply->received);
+    }
+    if (reply->status == GRPC_NO_ANSWER)
+        fail(job, provider_last_words(provider));
+    else
+        finish(job, reply->status, reply->message, &reply->received);
+    wake();
+}
+
+static void retire(struct provider *provider)
+{
+    LIST_REMOVE(provider, link);
+    provider_free(provider);
+    pool.room++;
+}
+
+static void on_death(struct provider *provider)
+{
+    /* Starting it again for those who were waiting would never end. */
+    for (struct job *job = TAILQ_FIRST(&pool.jobs), *next; job && !provider->channel; job = next) {
+        next = TAILQ_NEXT(job, link);
+        if (!job->provider && text_is(job->connection->recipe, provider->recipe))
+            fail(job, provider_last_words(provider));
+    }
+    retire(provider);
+    wake();
+}
+
+static void on_hangup(void *provider)
+{
+    on_death(provider);
+}
+
+static void on_ready(UNUSED struct provider *provider)
+{
+    wake();
+}
+
+static bool start_for(const struct connection *connection)
+{
+    static const struct provider_events events = { on_ready, on_death, { NULL, on_reply, on_hangup } };
+
+    json_t *launch = json_loads(connection->launch, 0, NULL);
+    struct program program = { ARRAY(get(launch, "binary")), get(launch, "environment"),
+                               get_str(launch, "folder") };
+    struct provider *provider = provider_start(pool.loop, program, &events);
+    if (!provider)
+        return false;
+    provider->recipe = heap_copy(connection->recipe);
+    LIST_INSERT_HEAD(&pool.providers, provider, link);
+    pool.room--;
+    return true;
+}
+
+/* ---- Choosing one ---- */
+
+static bool can_serve(const struct provider *provider, const struct connection *connection)
+{
+    return !provider->spoiled && text_is(provider->recipe, connection->recipe);
+}
+
+static bool is_configured_for(const struct provider *provider, const struct connection *connection)
+{
+    const struct buffer *held = &provider->configuration, *wanted = &connection->configuration;
+    return provider->client == connection->client && wanted->length && held->length == wanted->length &&
+           memcmp(held->data, wanted->data, held->length) == 0;
+}
+
+static bool is_claimed(const struct provider *provider)
+{
+    for (const struct connection *connection = LIST_FIRST(&pool.connections); connection;
+         connection = LIST_NEXT(connection, link))
+        if (is_configured_for(provider, connection))
+            return true;
+    return false;
+}
+
+/* The process that the connection's calls should go to, once it is free; NULL if a new one would be better.
+ */
+static struct provider *choose(const struct connection *connection)
+{
+    struct provider *spare = NULL;
+    for (struct provider *provider = LIST_FIRST(&pool.providers); provider;
+         provider = LIST_NEXT(provider, link)) {
+        if (!can_serve(provider, connection))
+            continue;
+        if (is_configured_for(provider, connection))
+            return provider;
+        /* Validation needs no configuration, so it can borrow anyone's process. */
+        if ((!connection->configuration.length || !is_claimed(provider)) && (!spare || !spare->channel))
+            spare = provider;
+    }
+    return spare;
+}
+
+/* The idle process that was used longest ago, preferring one that nobody has a claim on. */
+static struct provider *least_needed(void)
+{
+    struct provider *best = NULL;
+    for (struct provider *provider = LIST_FIRST(&pool.providers); provider;
+         provider = LIST_NEXT(provider, link))
+        if (provider->channel && !provider->calls &&
+            (!best || (is_claimed(provider) == is_claimed(best) ? provider->used_at < best->used_at
+                                                                : is_claimed(best))))
+            best = provider;
+    return best;
+}
+
+static void send_to(struct provider *provider, struct job *job, const char *method, const struct buffer *body)
+{
+    job->provider = provider;
+    provider->calls++;
+    provider->spoiled |= text_is(method, STOP);
+    grpc_call(provider->channel, method, body, job);
+}
+
+/* Sends the job if it is the connection's Configure; else repeats that call, and the job waits on. */
+static void configure(struct provider *provider, struct job *job)
+{
+    struct connection *connection = job->connection;
+    if (!job->configures) {
+        job = heap_zeroed(sizeof *job);
+        job->configures = true;
+        TAILQ_INSERT_HEAD(&pool.jobs, job, link);
+    }
+    provider->client = connection->client;
+    provider->configuring = true;
+    copy_into(&provider->configuration, &connection->configuration);
+    send_to(provider, job, CONFIGURE, &connection->configuration);
+}
+
+static void place(struct job *job)
+{
+    const struct connection *connection = job->connection;
+    struct provider *provider = choose(connection);
+    if (!provider && !pool.room && (provider = least_needed()) && !can_serve(provider, connection)) {
+        retire(provider);
+        provider = NULL;
+    }
+    if (!provider && pool.room && !start_for(connection))
+        fail(job, problem_text());
+    if (!provider || !provider->channel || provider->configuring)
+        return;
+
+    bool fits = !connection->configuration.length || is_configured_for(provider, connection);
+    if (fits && !job->configures)
+        send_to(provider, job, job->request->method, &job->request->received);
+    else if (!provider->calls)
+        configure(provider, job);
+    else if (fits) /* a twin of this provider block is at work, with the same configuration */
+        finish(job, GRPC_OK, NULL, &provider->configured_reply);
+}
+
+static bool is_awaited(const struct provider *provider)
+{
+    for (const struct job *job = TAILQ_FIRST(&pool.jobs); job; job = TAILQ_NEXT(job, link))
+        if (job->provider == provider && job->request)
+            return true;
+    return false;
+}
+
+static void schedule(UNUSED evutil_socket_t fd, UNUSED short what, UNUSED void *context)
+{
+    for (struct provider *provider = LIST_FIRST(&pool.providers), *next; provider; provider = next) {
+        next = LIST_NEXT(provider, link);
+        if (provider->spoiled && !is_awaited(provider))
+            retire(provider);
+    }
+    for (struct job *job = TAILQ_FIRST(&pool.jobs), *next; job; job = next) {
+        next = TAILQ_NEXT(job, link);
+        if (!job->provider)
+            place(job);
+    }
+}
+
+/* ---- The pool ---- */
+
+void pool_init(struct event_base *loop, int most_processes, pool_answerer *answer)
+{
+    pool.loop = loop;
+    pool.room = most_processes;
+    pool.answer = answer;
+    pool.wake = event_new(loop, -1, 0, schedule, NULL);
+    TAILQ_INIT(&pool.jobs);
+}
+
+void pool_add(struct connection *connection)
+{
+    LIST_INSERT_HEAD(&pool.connections, connection, link);
+}
+
+void pool_remove(struct connection *connection)
+{
+    LIST_REMOVE(connection, link);
+    wake();
+}
+
+void pool_warm(struct connection *connection)
+{
+    if (pool.room && !choose(connection))
+        start_for(connection);
+}
+
+static bool is_working_for(const struct connection *connection)
+{
+    const struct provider *provider = choose(connection);
+    return provider && provider->calls && is_configured_for(provider, connection);
+}
+
+void pool_submit(struct connection *connection, struct grpc_stream *request)
+{
+    struct job *job = request->user = heap_zeroed(sizeof *job);
+    *job = (struct job){ connection, request, .configures = text_is(request->method, CONFIGURE) };
+    TAILQ_INSERT_TAIL(&pool.jobs, job, link);
+    if (job->configures)
+        copy_into(&connection->configuration, &request->received);
+    if (text_is(request->method, STOP) && !is_working_for(connection))
+        finish(job, GRPC_OK, NULL, &(struct buffer){ (char[5]){ 0 }, 5 }); /* an empty message */
+    wake();
+}
+
+void pool_withdraw(struct grpc_stream *request)
+{
+    struct job *job = request->user;
+    if (!job)
+        return;
+    job->request = NULL;
+    if (job->provider)
+        job->provider->spoiled = true;
+    else
+        finish(job, GRPC_OK, NULL, NULL);
+    wake();
+}

@@ -1,0 +1,31 @@
+/* Hands each call to a provider process that holds the right configuration.
+ *
+ * A process holds one configuration at a time, so each that is live gets a process of its own, and a
+ * process whose Terraform has ended is configured afresh for the next. At the bound, idle processes
+ * are shared by repeating a connection's Configure call before its next one. */
+#pragma once
+
+#include "scenarios/terraform/fast/provider.h"
+
+/* One of Terraform's connections. It opens one for each use of each provider block. */
+struct connection {
+    pid_t client;
+    char *recipe; /* connections with equal recipes can be served by the same process */
+    char *launch; /* JSON: the { binary, folder, environment } to start one with */
+    struct buffer configuration;
+    LIST_ENTRY(connection) link;
+};
+
+/* Gets each reply, or a failure. It must not call back into the pool. */
+typedef void pool_answerer(struct connection *connection, struct grpc_stream *request, int status,
+                           const char *message, const struct buffer *body);
+
+void pool_init(struct event_base *loop, int most_processes, pool_answerer *answer);
+void pool_add(struct connection *connection);
+/* Its requests must have been withdrawn. */
+void pool_remove(struct connection *connection);
+/* Starts a process for the connection if none is there, so that it is ready when needed. */
+void pool_warm(struct connection *connection);
+/* Uses request->user until it is answered or withdrawn. */
+void pool_submit(struct connection *connection, struct grpc_stream *request);
+void pool_withdraw(struct grpc_stream *request);

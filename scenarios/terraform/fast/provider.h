@@ -1,0 +1,40 @@
+/* One running process of the provider. */
+#pragma once
+
+#include "base/process.h"
+#include "scenarios/terraform/fast/grpc.h"
+
+struct provider {
+    char *recipe;                 /* what it was started from; see relay.h */
+    struct grpc_channel *channel; /* NULL while it starts */
+
+    /* It holds one configuration at a time, for one Terraform process. */
+    pid_t client;
+    struct buffer configuration, configured_reply;
+    bool configuring;
+    bool spoiled; /* it was told to stop, or is working for a client that has gone */
+    int calls;
+    double used_at;
+
+    pid_t process;
+    struct event *output;
+    struct buffer greeting;
+    char *log;
+    const struct provider_events *events;
+    LIST_ENTRY(provider) link;
+};
+
+struct provider_events {
+    void (*on_ready)(struct provider *provider);
+    /* It has ended, or never started. The handler must call provider_free(). */
+    void (*on_death)(struct provider *provider);
+    struct grpc_handlers calls; /* their context is the provider */
+};
+
+/* NULL with a problem. */
+MUST_CHECK struct provider *provider_start(struct event_base *loop, struct program program,
+                                           const struct provider_events *events);
+/* Why it died, from what it last wrote. */
+const char *provider_last_words(const struct provider *provider);
+/* Kills it. Its open calls end without an answer. */
+void provider_free(struct provider *provider);

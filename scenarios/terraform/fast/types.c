@@ -1,0 +1,99 @@
+#include "scenarios/terraform/fast/types.h"
+
+#include "base/file.h"
+#include "base/text.h"
+#include "scenarios/terraform/fast/installed.h"
+
+#include <string.h>
+#include <sys/stat.h>
+
+#define MOST_ENTRIES 20000
+#define DEEPEST 12
+
+struct search {
+    json_t *types, *visited;
+    int entries;
+    bool complete;
+};
+
+static void scan_text(struct search *search, const char *text)
+{
+    for (size_t length; (text = strstr(text, "aws_")); text += length) {
+        length = strspn(text, LOWERCASE DIGITS "_");
+        json_object_set_nocheck(search->types, text_slice(text, length), YES);
+    }
+}
+
+/* Tells whether the file is a saved plan, which is a zip archive. */
+static bool scan_file(struct search *search, const char *path)
+{
+    struct buffer contents = { 0 };
+    search->complete &= file_read_bytes(path, GIB, &contents);
+    bool is_archive = text_starts(buffer_text(&contents), "PK\x03\x04");
+    scan_text(search, buffer_text(&contents));
+    buffer_release(&contents);
+    return is_archive;
+}
+
+static bool is_terraform_file(const char *name)
+{
+    return strstr(name, ".tf") || strstr(name, ".tofu") || text_ends(name, ".hcl");
+}
+
+static void scan_folder(struct search *search, const char *folder, int depth)
+{
+    const char *real = file_real_path(folder);
+    if (!real || json_object_get(search->visited, real))
+        return;
+    json_object_set_nocheck(search->visited, real, YES);
+
+    FOR_EACH (name, folder_list(real)) {
+        const char *path = file_in(real, str(name));
+        if (!(search->complete &= ++search->entries <= MOST_ENTRIES))
+            return;
+        if (*str(name) == '.' || text_is(str(name), "node_modules"))
+            continue;
+        if (!folder_exists(path) && is_terraform_file(str(name)))
+            scan_file(search, path);
+        else if (depth < DEEPEST && folder_exists(path))
+            scan_folder(search, path, depth + 1);
+    }
+}
+
+/* An argument may name a state file, a saved plan or a folder of tests anywhere. */
+static void scan_argument(struct search *search, const char *folder, const char *argument, int64_t since)
+{
+    const char *equals = strchr(argument, '='),
+               *path = file_in(folder, *argument == '-' && equals ? equals + 1 : argument);
+    struct stat status;
+    scan_text(search, argument);
+    if (text_starts(argument, "-out=") || text_starts(argument, "-chdir=") || stat(path, &status))
+        return;
+    if (S_ISDIR(status.st_mode))
+        scan_folder(search, path, 0);
+    else if (!S_ISREG(status.st_mode) || (scan_file(search, path) && status.st_mtime < since))
+        search->complete = false;
+}
+
+json_t *types_in_use(const char *folder, const json_t *arguments, const json_t *environment, int64_t since)
+{
+    const char *data = installed_data_folder(folder, environment);
+    json_t *backend = get(file_read_json(file_in(data, "terraform.tfstate")), "backend");
+    if ((backend && !is(backend, "type", "local")) || list_contains(arguments, "schema") ||
+        list_contains(arguments, "push"))
+        return NULL;
+
+    struct search search = { json_object(), json_object(), .complete = true };
+    scan_folder(&search, folder, 0);
+    FOR_EACH (module, get(file_read_json(file_in(data, "modules/modules.json")), "Modules"))
+        scan_folder(&search, file_in(folder, get_str(module, "Dir")), DEEPEST);
+    FOR_EACH (argument, arguments)
+        scan_argument(&search, folder, str(argument), since);
+    FOR_EACH_MEMBER (name, value, environment)
+        FOR_EACH (argument, text_starts(name, "TF_CLI_ARGS") ? text_split(str(value), " \"'") : NULL)
+            scan_argument(&search, folder, str(argument), since);
+    FOR_EACH (place, ARRAY(get_str_or(backend, "config.path", NULL),
+                           get_str_or(backend, "config.workspace_dir", NULL)))
+        scan_argument(&search, folder, str(place), since);
+    return search.complete ? search.types : NULL;
+}
