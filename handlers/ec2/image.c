@@ -1,6 +1,6 @@
 /* Images: the account's own, the catalogue's, and a generic one for any other well-formed ID,
  * because real configurations hard-code IDs. A public image is stored only once it is changed. */
-#include "handlers/ec2/ec2.h"
+#include "handlers/ec2/compute.h"
 
 static void complete_image(UNUSED struct call *call, json_t *view)
 {
@@ -21,13 +21,22 @@ static json_t *unstored_image(struct call *call, const char *id)
     return catalogue_generic_image(call->region, id);
 }
 
+static void finish_image(struct call *call, json_t *image)
+{
+    set(image, "State", "available");
+    resource_put(call, &image_type, image);
+}
+
 const struct resource_type image_type = {
     .name = "image",
     .id_prefix = "ami-",
     .id_member = "ImageId",
     .not_found = "InvalidAMIID.NotFound",
     .malformed = "InvalidAMIID.Malformed",
+    .name_member = "Name",
+    .indexes = INDEXES("Name", "FirstOfLine", "BlockDeviceMappings[].Ebs.SnapshotId"),
     .complete = complete_image,
+    .on_due = finish_image,
     .unstored = unstored_image,
 };
 
@@ -63,7 +72,16 @@ static bool check_named_images(struct call *call, const json_t *ids)
     return true;
 }
 
-static bool is_owned_by(const struct call *call, const json_t *view, const json_t *owners)
+json_t *image_get_own(struct call *call, const char *id)
+{
+    json_t *image = resource_get(call, &image_type, id);
+    if (has(image, "OwnerId"))
+        return call_fail(call, "AuthFailure", "The image %s belongs to account %s", id,
+                         get_str(image, "OwnerId"));
+    return image;
+}
+
+bool owners_include(const struct call *call, const json_t *owners, const json_t *view)
 {
     return !has(owners, "") || list_contains(owners, get_str(view, "OwnerId")) ||
            list_contains(owners, get_str(view, "ImageOwnerAlias")) ||
@@ -85,8 +103,7 @@ static json_t *describe_images(struct call *call, const json_t *in)
     json_t *views = json_array(), *users = get(in, "ExecutableUsers"), *owners = get(in, "Owners");
     FOR_EACH (image, list_sorted(images, "ImageId")) {
         json_t *view = resource_into_view(call, &image_type, image);
-        bool executable = !has(users, "") || (list_contains(users, "all") && get_bool(view, "Public"));
-        if (executable && is_owned_by(call, view, owners))
+        if (sharing_includes(view, users) && owners_include(call, owners, view))
             push(views, view);
     }
     return listing_of_items(call, &image_listing, in, views);

@@ -1,7 +1,18 @@
 /* The volumes of a launch: the image's mappings, with the call's laid over them. */
-#include "handlers/ec2/ec2.h"
+#include "handlers/ec2/compute.h"
 
 #define MOST_MAPPINGS 128
+
+/* A mapping that names another snapshot takes its size and encryption. */
+static bool take_snapshot(struct call *call, json_t *mapping, const char *id)
+{
+    if (!*id || is(mapping, "Ebs.SnapshotId", id))
+        return true;
+    json_t *snapshot = resource_get(call, &snapshot_type, id);
+    set(mapping, "Ebs.SnapshotId", id);
+    copy_members(get(mapping, "Ebs"), snapshot, "VolumeSize Encrypted");
+    return snapshot;
+}
 
 json_t *mappings_merge(struct call *call, const json_t *base, const json_t *changes)
 {
@@ -23,6 +34,8 @@ json_t *mappings_merge(struct call *call, const json_t *base, const json_t *chan
                 mapping = inherited;
         if (!mapping)
             push(merged, mapping = OBJECT("DeviceName", device));
+        if (!take_snapshot(call, mapping, get_str(change, "Ebs.SnapshotId")))
+            return NULL;
         /* The image's IOPS and throughput are for the image's volume type. */
         if (has(change, "Ebs.VolumeType") &&
             !is(mapping, "Ebs.VolumeType", get_str(change, "Ebs.VolumeType"))) {
@@ -38,7 +51,7 @@ json_t *mappings_merge(struct call *call, const json_t *base, const json_t *chan
         copy_members(
             mapping, change,
             "VirtualName Ebs.VolumeSize Ebs.VolumeType Ebs.Iops Ebs.Throughput Ebs.Encrypted Ebs.KmsKeyId "
-            "Ebs.SnapshotId Ebs.DeleteOnTermination Ebs.VolumeInitializationRate");
+            "Ebs.DeleteOnTermination Ebs.VolumeInitializationRate");
         if (get(change, "NoDevice"))
             list_remove(merged, "DeviceName", get_str(mapping, "DeviceName"));
         else if (!has(mapping, "Ebs") && !has(mapping, "VirtualName"))

@@ -1,4 +1,4 @@
-#include "handlers/ec2/ec2.h"
+#include "handlers/ec2/compute.h"
 
 extern const struct action address_actions[], default_vpc_actions[], dhcp_options_actions[], image_actions[],
     instance_actions[], instance_attribute_actions[], instance_option_actions[], instance_state_actions[],
@@ -8,6 +8,8 @@ extern const struct action address_actions[], default_vpc_actions[], dhcp_option
     tag_actions[], volume_actions[], volume_attachment_actions[], vpc_actions[], vpc_block_actions[],
     zone_actions[];
 
+extern const struct action image_attribute_actions[], image_registration_actions[], snapshot_actions[];
+
 static const struct action *const actions[] = {
     instance_actions,
     launch_actions,
@@ -16,6 +18,9 @@ static const struct action *const actions[] = {
     instance_option_actions,
     instance_type_actions,
     image_actions,
+    image_registration_actions,
+    image_attribute_actions,
+    snapshot_actions,
     key_pair_actions,
     tag_actions,
     volume_actions,
@@ -42,6 +47,7 @@ static const struct resource_type *const types[] = {
     &instance_type,
     &volume_type,
     &image_type,
+    &snapshot_type,
     &key_pair_type,
     &vpc_type,
     &subnet_type,

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-static const struct verb *const tables[] = { instance_verbs, volume_verbs,    network_verbs,
+static const struct verb *const tables[] = { instance_verbs, source_verbs,    volume_verbs,  network_verbs,
                                              route_verbs,    interface_verbs, resource_verbs };
 
 json_t *console_verbs(void)

@@ -1,3 +1,4 @@
+#include "base/digest.h"
 #include "server/console/verb.h"
 
 static json_t *just(const struct target *instance)
@@ -60,11 +61,38 @@ static const char *set_type(struct call *call, const struct target *instance, co
         text_printf("changed from %s to %s", get_str(instance->view, "InstanceType"), type));
 }
 
+static const char *set_user_data(struct call *call, const struct target *instance, const json_t *arguments)
+{
+    const char *base64 = bytes_to_base64(bytes_of(get_str(arguments, "[0]")));
+    return modify_stopped(call, instance, OBJECT("UserData", OBJECT("Value", base64)), "given new user data");
+}
+
+static const char *set_protection(struct call *call, const struct target *instance, bool on)
+{
+    return verb_finish(call, "ModifyInstanceAttribute",
+                       OBJECT("InstanceId", instance->id, "DisableApiTermination", OBJECT("Value", on)),
+                       on ? "termination protection on" : "termination protection off");
+}
+
+static const char *protect(struct call *call, const struct target *instance, UNUSED const json_t *arguments)
+{
+    return set_protection(call, instance, true);
+}
+
+static const char *unprotect(struct call *call, const struct target *instance, UNUSED const json_t *arguments)
+{
+    return set_protection(call, instance, false);
+}
+
 const struct verb instance_verbs[] = {
     { "stop", "INSTANCE", "instance", "stop it, which releases its automatic public address", stop },
     { "start", "INSTANCE", "instance", "start it", start },
     { "reboot", "INSTANCE", "instance", "reboot it", reboot },
     { "terminate", "INSTANCE", "instance", "terminate it", terminate },
     { "set-type", "INSTANCE TYPE", "instance", "stop it, change its type and start it again", set_type },
+    { "set-user-data", "INSTANCE TEXT", "instance", "stop it, replace its user data and start it again",
+      set_user_data },
+    { "protect", "INSTANCE", "instance", "turn termination protection on", protect },
+    { "unprotect", "INSTANCE", "instance", "turn termination protection off", unprotect },
     { 0 },
 };

@@ -75,6 +75,7 @@ static const struct deleter {
 } deleters[] = {
     { "dhcp-options", "DeleteDhcpOptions" },
     { "elastic-ip", "ReleaseAddress", NULL, disassociate_address },
+    { "image", "DeregisterImage" },
     { "instance", "TerminateInstances", "InstanceIds" },
     { "internet-gateway", "DeleteInternetGateway", NULL, detach_gateway },
     { "key-pair", "DeleteKeyPair" },
@@ -83,6 +84,8 @@ static const struct deleter {
     { "route-table", "DeleteRouteTable", NULL, disassociate_table },
     { "security-group", "DeleteSecurityGroup" },
     { "security-group-rule", "RevokeSecurityGroupIngress", "SecurityGroupRuleIds", aim_at_rule },
+    { "parameter", "DeleteParameter" },
+    { "snapshot", "DeleteSnapshot" },
     { "subnet", "DeleteSubnet" },
     { "volume", "DeleteVolume" },
     { "vpc", "DeleteVpc" },

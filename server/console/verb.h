@@ -14,8 +14,8 @@ struct verb {
     const char *(*run)(struct call *call, const struct target *target, const json_t *arguments);
 };
 
-extern const struct verb instance_verbs[], volume_verbs[], network_verbs[], route_verbs[], interface_verbs[],
-    resource_verbs[];
+extern const struct verb instance_verbs[], source_verbs[], volume_verbs[], network_verbs[], route_verbs[],
+    interface_verbs[], resource_verbs[];
 
 /* Sends an action and waits for it to settle, as a person does between two steps. */
 MUST_CHECK json_t *verb_step(struct call *call, const char *action, const json_t *input);

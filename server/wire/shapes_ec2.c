@@ -332,6 +332,26 @@ static const struct shape shape_AuthorizeSecurityGroupIngressRequest = { SHAPE_S
     { "DryRun", "dryRun", "DryRun", &shape_of_boolean },
     { 0 },
 } };
+static const struct shape shape_CopySnapshotRequest = { SHAPE_STRUCTURE, (const struct member[]){
+    { "Description", "Description", "Description", &shape_of_string },
+    { "DestinationOutpostArn", "DestinationOutpostArn", "DestinationOutpostArn", &shape_of_string },
+    { "DestinationRegion", "destinationRegion", "DestinationRegion", &shape_of_string },
+    { "Encrypted", "encrypted", "Encrypted", &shape_of_boolean },
+    { "KmsKeyId", "kmsKeyId", "KmsKeyId", &shape_of_string },
+    { "PresignedUrl", "presignedUrl", "PresignedUrl", &shape_of_string },
+    { "SourceRegion", "SourceRegion", "SourceRegion", &shape_of_string, true },
+    { "SourceSnapshotId", "SourceSnapshotId", "SourceSnapshotId", &shape_of_string, true },
+    { "TagSpecifications", "TagSpecification", "TagSpecification", &shape_TagSpecificationList },
+    { "CompletionDurationMinutes", "CompletionDurationMinutes", "CompletionDurationMinutes", &shape_of_integer },
+    { "DestinationAvailabilityZone", "DestinationAvailabilityZone", "DestinationAvailabilityZone", &shape_of_string },
+    { "DryRun", "dryRun", "DryRun", &shape_of_boolean },
+    { 0 },
+} };
+static const struct shape shape_CopySnapshotResult = { SHAPE_STRUCTURE, (const struct member[]){
+    { "Tags", "tagSet", "TagSet", &shape_TagList },
+    { "SnapshotId", "snapshotId", "SnapshotId", &shape_of_string },
+    { 0 },
+} };
 static const struct shape shape_CreateDefaultSubnetRequest = { SHAPE_STRUCTURE, (const struct member[]){
     { "AvailabilityZone", "AvailabilityZone", "AvailabilityZone", &shape_of_string },
     { "DryRun", "DryRun", "DryRun", &shape_of_boolean },
@@ -471,6 +491,49 @@ static const struct shape shape_DhcpOptions = { SHAPE_STRUCTURE, (const struct m
 } };
 static const struct shape shape_CreateDhcpOptionsResult = { SHAPE_STRUCTURE, (const struct member[]){
     { "DhcpOptions", "dhcpOptions", "DhcpOptions", &shape_DhcpOptions },
+    { 0 },
+} };
+static const struct shape shape_SnapshotLocationEnum = { SHAPE_STRING, NULL, NULL, "regional local" };
+static const struct shape shape_BootModeOverrideValues = { SHAPE_STRING, NULL, NULL, "uefi" };
+static const struct shape shape_VolumeType = { SHAPE_STRING, NULL, NULL, "standard io1 io2 gp2 sc1 st1 gp3" };
+static const struct shape shape_EbsBlockDevice = { SHAPE_STRUCTURE, (const struct member[]){
+    { "DeleteOnTermination", "deleteOnTermination", "DeleteOnTermination", &shape_of_boolean },
+    { "Iops", "iops", "Iops", &shape_of_integer },
+    { "SnapshotId", "snapshotId", "SnapshotId", &shape_of_string },
+    { "VolumeSize", "volumeSize", "VolumeSize", &shape_of_integer },
+    { "VolumeType", "volumeType", "VolumeType", &shape_VolumeType },
+    { "KmsKeyId", "kmsKeyId", "KmsKeyId", &shape_of_string },
+    { "Throughput", "throughput", "Throughput", &shape_of_integer },
+    { "OutpostArn", "outpostArn", "OutpostArn", &shape_of_string },
+    { "AvailabilityZone", "availabilityZone", "AvailabilityZone", &shape_of_string },
+    { "Encrypted", "encrypted", "Encrypted", &shape_of_boolean },
+    { "VolumeInitializationRate", "VolumeInitializationRate", "VolumeInitializationRate", &shape_of_integer },
+    { "AvailabilityZoneId", "AvailabilityZoneId", "AvailabilityZoneId", &shape_of_string },
+    { "EbsCardIndex", "EbsCardIndex", "EbsCardIndex", &shape_of_integer },
+    { 0 },
+} };
+static const struct shape shape_BlockDeviceMapping = { SHAPE_STRUCTURE, (const struct member[]){
+    { "Ebs", "ebs", "Ebs", &shape_EbsBlockDevice },
+    { "NoDevice", "noDevice", "NoDevice", &shape_of_string },
+    { "DeviceName", "deviceName", "DeviceName", &shape_of_string },
+    { "VirtualName", "virtualName", "VirtualName", &shape_of_string },
+    { 0 },
+} };
+static const struct shape shape_BlockDeviceMappingRequestList = { SHAPE_LIST, NULL, &shape_BlockDeviceMapping, "BlockDeviceMapping" };
+static const struct shape shape_CreateImageRequest = { SHAPE_STRUCTURE, (const struct member[]){
+    { "TagSpecifications", "TagSpecification", "TagSpecification", &shape_TagSpecificationList },
+    { "SnapshotLocation", "SnapshotLocation", "SnapshotLocation", &shape_SnapshotLocationEnum },
+    { "BootModeOverride", "BootModeOverride", "BootModeOverride", &shape_BootModeOverrideValues },
+    { "DryRun", "dryRun", "DryRun", &shape_of_boolean },
+    { "InstanceId", "instanceId", "InstanceId", &shape_of_string, true },
+    { "Name", "name", "Name", &shape_of_string, true },
+    { "Description", "description", "Description", &shape_of_string },
+    { "NoReboot", "noReboot", "NoReboot", &shape_of_boolean },
+    { "BlockDeviceMappings", "blockDeviceMapping", "BlockDeviceMapping", &shape_BlockDeviceMappingRequestList },
+    { 0 },
+} };
+static const struct shape shape_CreateImageResult = { SHAPE_STRUCTURE, (const struct member[]){
+    { "ImageId", "imageId", "ImageId", &shape_of_string },
     { 0 },
 } };
 static const struct shape shape_CreateInternetGatewayRequest = { SHAPE_STRUCTURE, (const struct member[]){
@@ -847,6 +910,46 @@ static const struct shape shape_CreateSecurityGroupResult = { SHAPE_STRUCTURE, (
     { "SecurityGroupArn", "securityGroupArn", "SecurityGroupArn", &shape_of_string },
     { 0 },
 } };
+static const struct shape shape_CreateSnapshotRequest = { SHAPE_STRUCTURE, (const struct member[]){
+    { "Description", "Description", "Description", &shape_of_string },
+    { "OutpostArn", "OutpostArn", "OutpostArn", &shape_of_string },
+    { "VolumeId", "VolumeId", "VolumeId", &shape_of_string, true },
+    { "TagSpecifications", "TagSpecification", "TagSpecification", &shape_TagSpecificationList },
+    { "Location", "Location", "Location", &shape_SnapshotLocationEnum },
+    { "DryRun", "dryRun", "DryRun", &shape_of_boolean },
+    { 0 },
+} };
+static const struct shape shape_StorageTier = { SHAPE_STRING, NULL, NULL, "archive standard" };
+static const struct shape shape_SSEType = { SHAPE_STRING, NULL, NULL, "sse-ebs sse-kms none" };
+static const struct shape shape_TransferType = { SHAPE_STRING, NULL, NULL, "time-based standard" };
+static const struct shape shape_of_long = { SHAPE_LONG };
+static const struct shape shape_SnapshotState = { SHAPE_STRING, NULL, NULL, "pending completed error recoverable recovering" };
+static const struct shape shape_Snapshot = { SHAPE_STRUCTURE, (const struct member[]){
+    { "OwnerAlias", "ownerAlias", "OwnerAlias", &shape_of_string },
+    { "OutpostArn", "outpostArn", "OutpostArn", &shape_of_string },
+    { "Tags", "tagSet", "TagSet", &shape_TagList },
+    { "StorageTier", "storageTier", "StorageTier", &shape_StorageTier },
+    { "RestoreExpiryTime", "restoreExpiryTime", "RestoreExpiryTime", &shape_of_timestamp },
+    { "SseType", "sseType", "SseType", &shape_SSEType },
+    { "AvailabilityZone", "availabilityZone", "AvailabilityZone", &shape_of_string },
+    { "TransferType", "transferType", "TransferType", &shape_TransferType },
+    { "CompletionDurationMinutes", "completionDurationMinutes", "CompletionDurationMinutes", &shape_of_integer },
+    { "CompletionTime", "completionTime", "CompletionTime", &shape_of_timestamp },
+    { "FullSnapshotSizeInBytes", "fullSnapshotSizeInBytes", "FullSnapshotSizeInBytes", &shape_of_long },
+    { "SnapshotId", "snapshotId", "SnapshotId", &shape_of_string },
+    { "VolumeId", "volumeId", "VolumeId", &shape_of_string },
+    { "State", "status", "Status", &shape_SnapshotState },
+    { "StateMessage", "statusMessage", "StatusMessage", &shape_of_string },
+    { "StartTime", "startTime", "StartTime", &shape_of_timestamp },
+    { "Progress", "progress", "Progress", &shape_of_string },
+    { "OwnerId", "ownerId", "OwnerId", &shape_of_string },
+    { "Description", "description", "Description", &shape_of_string },
+    { "VolumeSize", "volumeSize", "VolumeSize", &shape_of_integer },
+    { "Encrypted", "encrypted", "Encrypted", &shape_of_boolean },
+    { "KmsKeyId", "kmsKeyId", "KmsKeyId", &shape_of_string },
+    { "DataEncryptionKeyId", "dataEncryptionKeyId", "DataEncryptionKeyId", &shape_of_string },
+    { 0 },
+} };
 static const struct shape shape_CreateSubnetRequest = { SHAPE_STRUCTURE, (const struct member[]){
     { "TagSpecifications", "TagSpecification", "TagSpecification", &shape_TagSpecificationList },
     { "AvailabilityZone", "AvailabilityZone", "AvailabilityZone", &shape_of_string },
@@ -870,7 +973,6 @@ static const struct shape shape_CreateTagsRequest = { SHAPE_STRUCTURE, (const st
     { "Tags", "Tag", "Tag", &shape_TagList, true },
     { 0 },
 } };
-static const struct shape shape_VolumeType = { SHAPE_STRING, NULL, NULL, "standard io1 io2 gp2 sc1 st1 gp3" };
 static const struct shape shape_CreateVolumeRequest = { SHAPE_STRUCTURE, (const struct member[]){
     { "AvailabilityZone", "AvailabilityZone", "AvailabilityZone", &shape_of_string },
     { "AvailabilityZoneId", "AvailabilityZoneId", "AvailabilityZoneId", &shape_of_string },
@@ -890,7 +992,6 @@ static const struct shape shape_CreateVolumeRequest = { SHAPE_STRUCTURE, (const 
     { "DryRun", "dryRun", "DryRun", &shape_of_boolean },
     { 0 },
 } };
-static const struct shape shape_SSEType = { SHAPE_STRING, NULL, NULL, "sse-ebs sse-kms none" };
 static const struct shape shape_VolumeState = { SHAPE_STRING, NULL, NULL, "creating available in-use deleting deleted error" };
 static const struct shape shape_VolumeAttachmentList = { SHAPE_LIST, NULL, &shape_VolumeAttachment, "item" };
 static const struct shape shape_Volume = { SHAPE_STRUCTURE, (const struct member[]){
@@ -1010,6 +1111,11 @@ static const struct shape shape_DeleteSecurityGroupResult = { SHAPE_STRUCTURE, (
     { "GroupId", "groupId", "GroupId", &shape_of_string },
     { 0 },
 } };
+static const struct shape shape_DeleteSnapshotRequest = { SHAPE_STRUCTURE, (const struct member[]){
+    { "SnapshotId", "SnapshotId", "SnapshotId", &shape_of_string, true },
+    { "DryRun", "dryRun", "DryRun", &shape_of_boolean },
+    { 0 },
+} };
 static const struct shape shape_DeleteSubnetRequest = { SHAPE_STRUCTURE, (const struct member[]){
     { "SubnetId", "SubnetId", "SubnetId", &shape_of_string, true },
     { "DryRun", "dryRun", "DryRun", &shape_of_boolean },
@@ -1029,6 +1135,24 @@ static const struct shape shape_DeleteVolumeRequest = { SHAPE_STRUCTURE, (const 
 static const struct shape shape_DeleteVpcRequest = { SHAPE_STRUCTURE, (const struct member[]){
     { "VpcId", "VpcId", "VpcId", &shape_of_string, true },
     { "DryRun", "dryRun", "DryRun", &shape_of_boolean },
+    { 0 },
+} };
+static const struct shape shape_DeregisterImageRequest = { SHAPE_STRUCTURE, (const struct member[]){
+    { "ImageId", "ImageId", "ImageId", &shape_of_string, true },
+    { "DeleteAssociatedSnapshots", "DeleteAssociatedSnapshots", "DeleteAssociatedSnapshots", &shape_of_boolean },
+    { "DryRun", "dryRun", "DryRun", &shape_of_boolean },
+    { 0 },
+} };
+static const struct shape shape_SnapshotReturnCodes = { SHAPE_STRING, NULL, NULL, "success skipped missing-permissions internal-error client-error" };
+static const struct shape shape_DeleteSnapshotReturnCode = { SHAPE_STRUCTURE, (const struct member[]){
+    { "SnapshotId", "snapshotId", "SnapshotId", &shape_of_string },
+    { "ReturnCode", "returnCode", "ReturnCode", &shape_SnapshotReturnCodes },
+    { 0 },
+} };
+static const struct shape shape_DeleteSnapshotResultSet = { SHAPE_LIST, NULL, &shape_DeleteSnapshotReturnCode, "item" };
+static const struct shape shape_DeregisterImageResult = { SHAPE_STRUCTURE, (const struct member[]){
+    { "Return", "return", "Return", &shape_of_boolean },
+    { "DeleteSnapshotResults", "deleteSnapshotResultSet", "DeleteSnapshotResultSet", &shape_DeleteSnapshotResultSet },
     { 0 },
 } };
 static const struct shape shape_AccountAttributeName = { SHAPE_STRING, NULL, NULL, "supported-platforms default-vpc" };
@@ -1215,6 +1339,47 @@ static const struct filter filters_of_DescribeDhcpOptions[] = {
     { "tag:", "Tags[]" },
     { 0 },
 };
+static const struct shape shape_ImageAttributeName = { SHAPE_STRING, NULL, NULL, "description kernel ramdisk launchPermission productCodes blockDeviceMapping sriovNetSupport bootMode tpmSupport uefiData lastLaunchedTime imdsSupport deregistrationProtection" };
+static const struct shape shape_DescribeImageAttributeRequest = { SHAPE_STRUCTURE, (const struct member[]){
+    { "Attribute", "Attribute", "Attribute", &shape_ImageAttributeName, true },
+    { "ImageId", "ImageId", "ImageId", &shape_of_string, true },
+    { "DryRun", "dryRun", "DryRun", &shape_of_boolean },
+    { 0 },
+} };
+static const struct shape shape_PermissionGroup = { SHAPE_STRING, NULL, NULL, "all" };
+static const struct shape shape_LaunchPermission = { SHAPE_STRUCTURE, (const struct member[]){
+    { "OrganizationArn", "organizationArn", "OrganizationArn", &shape_of_string },
+    { "OrganizationalUnitArn", "organizationalUnitArn", "OrganizationalUnitArn", &shape_of_string },
+    { "UserId", "userId", "UserId", &shape_of_string },
+    { "Group", "group", "Group", &shape_PermissionGroup },
+    { 0 },
+} };
+static const struct shape shape_LaunchPermissionList = { SHAPE_LIST, NULL, &shape_LaunchPermission, "item" };
+static const struct shape shape_ProductCodeValues = { SHAPE_STRING, NULL, NULL, "devpay marketplace" };
+static const struct shape shape_ProductCode = { SHAPE_STRUCTURE, (const struct member[]){
+    { "ProductCodeId", "productCode", "ProductCode", &shape_of_string },
+    { "ProductCodeType", "type", "Type", &shape_ProductCodeValues },
+    { 0 },
+} };
+static const struct shape shape_ProductCodeList = { SHAPE_LIST, NULL, &shape_ProductCode, "item" };
+static const struct shape shape_BlockDeviceMappingList = { SHAPE_LIST, NULL, &shape_BlockDeviceMapping, "item" };
+static const struct shape shape_ImageAttribute = { SHAPE_STRUCTURE, (const struct member[]){
+    { "Description", "description", "Description", &shape_AttributeValue },
+    { "KernelId", "kernel", "Kernel", &shape_AttributeValue },
+    { "RamdiskId", "ramdisk", "Ramdisk", &shape_AttributeValue },
+    { "SriovNetSupport", "sriovNetSupport", "SriovNetSupport", &shape_AttributeValue },
+    { "BootMode", "bootMode", "BootMode", &shape_AttributeValue },
+    { "TpmSupport", "tpmSupport", "TpmSupport", &shape_AttributeValue },
+    { "UefiData", "uefiData", "UefiData", &shape_AttributeValue },
+    { "LastLaunchedTime", "lastLaunchedTime", "LastLaunchedTime", &shape_AttributeValue },
+    { "ImdsSupport", "imdsSupport", "ImdsSupport", &shape_AttributeValue },
+    { "DeregistrationProtection", "deregistrationProtection", "DeregistrationProtection", &shape_AttributeValue },
+    { "ImageId", "imageId", "ImageId", &shape_of_string },
+    { "LaunchPermissions", "launchPermission", "LaunchPermission", &shape_LaunchPermissionList },
+    { "ProductCodes", "productCodes", "ProductCodes", &shape_ProductCodeList },
+    { "BlockDeviceMappings", "blockDeviceMapping", "BlockDeviceMapping", &shape_BlockDeviceMappingList },
+    { 0 },
+} };
 static const struct shape shape_ExecutableByStringList = { SHAPE_LIST, NULL, &shape_of_string, "ExecutableBy" };
 static const struct shape shape_ImageIdStringList = { SHAPE_LIST, NULL, &shape_of_string, "ImageId" };
 static const struct shape shape_OwnerStringList = { SHAPE_LIST, NULL, &shape_of_string, "Owner" };
@@ -1230,30 +1395,6 @@ static const struct shape shape_DescribeImagesRequest = { SHAPE_STRUCTURE, (cons
     { "Filters", "Filter", "Filter", &shape_FilterList },
     { 0 },
 } };
-static const struct shape shape_EbsBlockDevice = { SHAPE_STRUCTURE, (const struct member[]){
-    { "DeleteOnTermination", "deleteOnTermination", "DeleteOnTermination", &shape_of_boolean },
-    { "Iops", "iops", "Iops", &shape_of_integer },
-    { "SnapshotId", "snapshotId", "SnapshotId", &shape_of_string },
-    { "VolumeSize", "volumeSize", "VolumeSize", &shape_of_integer },
-    { "VolumeType", "volumeType", "VolumeType", &shape_VolumeType },
-    { "KmsKeyId", "kmsKeyId", "KmsKeyId", &shape_of_string },
-    { "Throughput", "throughput", "Throughput", &shape_of_integer },
-    { "OutpostArn", "outpostArn", "OutpostArn", &shape_of_string },
-    { "AvailabilityZone", "availabilityZone", "AvailabilityZone", &shape_of_string },
-    { "Encrypted", "encrypted", "Encrypted", &shape_of_boolean },
-    { "VolumeInitializationRate", "VolumeInitializationRate", "VolumeInitializationRate", &shape_of_integer },
-    { "AvailabilityZoneId", "AvailabilityZoneId", "AvailabilityZoneId", &shape_of_string },
-    { "EbsCardIndex", "EbsCardIndex", "EbsCardIndex", &shape_of_integer },
-    { 0 },
-} };
-static const struct shape shape_BlockDeviceMapping = { SHAPE_STRUCTURE, (const struct member[]){
-    { "Ebs", "ebs", "Ebs", &shape_EbsBlockDevice },
-    { "NoDevice", "noDevice", "NoDevice", &shape_of_string },
-    { "DeviceName", "deviceName", "DeviceName", &shape_of_string },
-    { "VirtualName", "virtualName", "VirtualName", &shape_of_string },
-    { 0 },
-} };
-static const struct shape shape_BlockDeviceMappingList = { SHAPE_LIST, NULL, &shape_BlockDeviceMapping, "item" };
 static const struct shape shape_HypervisorType = { SHAPE_STRING, NULL, NULL, "ovm xen" };
 static const struct shape shape_DeviceType = { SHAPE_STRING, NULL, NULL, "ebs instance-store" };
 static const struct shape shape_StateReason = { SHAPE_STRUCTURE, (const struct member[]){
@@ -1284,13 +1425,6 @@ static const struct shape shape_InstanceTypeSpecification = { SHAPE_STRUCTURE, (
     { 0 },
 } };
 static const struct shape shape_ImageState = { SHAPE_STRING, NULL, NULL, "pending available invalid deregistered transient failed error disabled" };
-static const struct shape shape_ProductCodeValues = { SHAPE_STRING, NULL, NULL, "devpay marketplace" };
-static const struct shape shape_ProductCode = { SHAPE_STRUCTURE, (const struct member[]){
-    { "ProductCodeId", "productCode", "ProductCode", &shape_of_string },
-    { "ProductCodeType", "type", "Type", &shape_ProductCodeValues },
-    { 0 },
-} };
-static const struct shape shape_ProductCodeList = { SHAPE_LIST, NULL, &shape_ProductCode, "item" };
 static const struct shape shape_ArchitectureValues = { SHAPE_STRING, NULL, NULL, "i386 x86_64 arm64 x86_64_mac arm64_mac" };
 static const struct shape shape_ImageTypeValues = { SHAPE_STRING, NULL, NULL, "machine kernel ramdisk" };
 static const struct shape shape_PlatformValues = { SHAPE_STRING, NULL, NULL, "Windows" };
@@ -1608,7 +1742,6 @@ static const struct shape shape_VCpuInfo = { SHAPE_STRUCTURE, (const struct memb
     { "ValidThreadsPerCore", "validThreadsPerCore", "ValidThreadsPerCore", &shape_CoreCountList },
     { 0 },
 } };
-static const struct shape shape_of_long = { SHAPE_LONG };
 static const struct shape shape_MemoryInfo = { SHAPE_STRUCTURE, (const struct member[]){
     { "SizeInMiB", "sizeInMiB", "SizeInMiB", &shape_of_long },
     { 0 },
@@ -2534,6 +2667,59 @@ static const struct filter filters_of_DescribeSecurityGroups[] = {
     { "vpc-id", "VpcId" },
     { 0 },
 };
+static const struct shape shape_SnapshotAttributeName = { SHAPE_STRING, NULL, NULL, "productCodes createVolumePermission" };
+static const struct shape shape_DescribeSnapshotAttributeRequest = { SHAPE_STRUCTURE, (const struct member[]){
+    { "Attribute", "Attribute", "Attribute", &shape_SnapshotAttributeName, true },
+    { "SnapshotId", "SnapshotId", "SnapshotId", &shape_of_string, true },
+    { "DryRun", "dryRun", "DryRun", &shape_of_boolean },
+    { 0 },
+} };
+static const struct shape shape_CreateVolumePermission = { SHAPE_STRUCTURE, (const struct member[]){
+    { "UserId", "userId", "UserId", &shape_of_string },
+    { "Group", "group", "Group", &shape_PermissionGroup },
+    { 0 },
+} };
+static const struct shape shape_CreateVolumePermissionList = { SHAPE_LIST, NULL, &shape_CreateVolumePermission, "item" };
+static const struct shape shape_DescribeSnapshotAttributeResult = { SHAPE_STRUCTURE, (const struct member[]){
+    { "ProductCodes", "productCodes", "ProductCodes", &shape_ProductCodeList },
+    { "SnapshotId", "snapshotId", "SnapshotId", &shape_of_string },
+    { "CreateVolumePermissions", "createVolumePermission", "CreateVolumePermission", &shape_CreateVolumePermissionList },
+    { 0 },
+} };
+static const struct shape shape_SnapshotIdStringList = { SHAPE_LIST, NULL, &shape_of_string, "SnapshotId" };
+static const struct shape shape_DescribeSnapshotsRequest = { SHAPE_STRUCTURE, (const struct member[]){
+    { "MaxResults", "MaxResults", "MaxResults", &shape_of_integer },
+    { "NextToken", "NextToken", "NextToken", &shape_of_string },
+    { "OwnerIds", "Owner", "Owner", &shape_OwnerStringList },
+    { "RestorableByUserIds", "RestorableBy", "RestorableBy", &shape_ResourceIdList },
+    { "SnapshotIds", "SnapshotId", "SnapshotId", &shape_SnapshotIdStringList },
+    { "DryRun", "dryRun", "DryRun", &shape_of_boolean },
+    { "Filters", "Filter", "Filter", &shape_FilterList },
+    { 0 },
+} };
+static const struct shape shape_SnapshotList = { SHAPE_LIST, NULL, &shape_Snapshot, "item" };
+static const struct shape shape_DescribeSnapshotsResult = { SHAPE_STRUCTURE, (const struct member[]){
+    { "NextToken", "nextToken", "NextToken", &shape_of_string },
+    { "Snapshots", "snapshotSet", "SnapshotSet", &shape_SnapshotList },
+    { 0 },
+} };
+static const struct filter filters_of_DescribeSnapshots[] = {
+    { "description", "Description" },
+    { "encrypted", "Encrypted" },
+    { "owner-alias", "OwnerAlias" },
+    { "owner-id", "OwnerId" },
+    { "progress", "Progress" },
+    { "snapshot-id", "SnapshotId" },
+    { "start-time", "StartTime" },
+    { "storage-tier", "StorageTier" },
+    { "tag-key", "Tags[].Key" },
+    { "tag-value", "Tags[].Value" },
+    { "tag:", "Tags[]" },
+    { "transfer-type", "TransferType" },
+    { "volume-id", "VolumeId" },
+    { "volume-size", "VolumeSize" },
+    { 0 },
+};
 static const struct shape shape_SubnetIdStringList = { SHAPE_LIST, NULL, &shape_of_string, "SubnetId" };
 static const struct shape shape_DescribeSubnetsRequest = { SHAPE_STRUCTURE, (const struct member[]){
     { "Filters", "Filter", "Filter", &shape_FilterList },
@@ -2794,6 +2980,11 @@ static const struct shape shape_DetachVolumeRequest = { SHAPE_STRUCTURE, (const 
     { "DryRun", "dryRun", "DryRun", &shape_of_boolean },
     { 0 },
 } };
+static const struct shape shape_DisableImageDeprecationRequest = { SHAPE_STRUCTURE, (const struct member[]){
+    { "ImageId", "ImageId", "ImageId", &shape_of_string, true },
+    { "DryRun", "DryRun", "DryRun", &shape_of_boolean },
+    { 0 },
+} };
 static const struct shape shape_DisassociateAddressRequest = { SHAPE_STRUCTURE, (const struct member[]){
     { "AssociationId", "AssociationId", "AssociationId", &shape_of_string },
     { "PublicIp", "PublicIp", "PublicIp", &shape_of_string },
@@ -2809,6 +3000,22 @@ static const struct shape shape_DisassociateSubnetCidrBlockRequest = { SHAPE_STR
     { "AssociationId", "associationId", "AssociationId", &shape_of_string, true },
     { 0 },
 } };
+static const struct shape shape_EnableImageDeprecationRequest = { SHAPE_STRUCTURE, (const struct member[]){
+    { "ImageId", "ImageId", "ImageId", &shape_of_string, true },
+    { "DeprecateAt", "DeprecateAt", "DeprecateAt", &shape_of_timestamp, true },
+    { "DryRun", "DryRun", "DryRun", &shape_of_boolean },
+    { 0 },
+} };
+static const struct shape shape_GetInstanceUefiDataRequest = { SHAPE_STRUCTURE, (const struct member[]){
+    { "InstanceId", "InstanceId", "InstanceId", &shape_of_string, true },
+    { "DryRun", "DryRun", "DryRun", &shape_of_boolean },
+    { 0 },
+} };
+static const struct shape shape_GetInstanceUefiDataResult = { SHAPE_STRUCTURE, (const struct member[]){
+    { "InstanceId", "instanceId", "InstanceId", &shape_of_string },
+    { "UefiData", "uefiData", "UefiData", &shape_of_string },
+    { 0 },
+} };
 static const struct shape shape_of_blob = { SHAPE_BLOB };
 static const struct shape shape_ImportKeyPairRequest = { SHAPE_STRUCTURE, (const struct member[]){
     { "TagSpecifications", "TagSpecification", "TagSpecification", &shape_TagSpecificationList },
@@ -2822,6 +3029,33 @@ static const struct shape shape_ImportKeyPairResult = { SHAPE_STRUCTURE, (const 
     { "KeyName", "keyName", "KeyName", &shape_of_string },
     { "KeyPairId", "keyPairId", "KeyPairId", &shape_of_string },
     { "Tags", "tagSet", "TagSet", &shape_TagList },
+    { 0 },
+} };
+static const struct shape shape_LaunchPermissionModifications = { SHAPE_STRUCTURE, (const struct member[]){
+    { "Add", "Add", "Add", &shape_LaunchPermissionList },
+    { "Remove", "Remove", "Remove", &shape_LaunchPermissionList },
+    { 0 },
+} };
+static const struct shape shape_OperationType = { SHAPE_STRING, NULL, NULL, "add remove" };
+static const struct shape shape_ProductCodeStringList = { SHAPE_LIST, NULL, &shape_of_string, "ProductCode" };
+static const struct shape shape_UserGroupStringList = { SHAPE_LIST, NULL, &shape_of_string, "UserGroup" };
+static const struct shape shape_UserIdStringList = { SHAPE_LIST, NULL, &shape_of_string, "UserId" };
+static const struct shape shape_OrganizationArnStringList = { SHAPE_LIST, NULL, &shape_of_string, "OrganizationArn" };
+static const struct shape shape_OrganizationalUnitArnStringList = { SHAPE_LIST, NULL, &shape_of_string, "OrganizationalUnitArn" };
+static const struct shape shape_ModifyImageAttributeRequest = { SHAPE_STRUCTURE, (const struct member[]){
+    { "Attribute", "Attribute", "Attribute", &shape_of_string },
+    { "Description", "Description", "Description", &shape_AttributeValue },
+    { "ImageId", "ImageId", "ImageId", &shape_of_string, true },
+    { "LaunchPermission", "LaunchPermission", "LaunchPermission", &shape_LaunchPermissionModifications },
+    { "OperationType", "OperationType", "OperationType", &shape_OperationType },
+    { "ProductCodes", "ProductCode", "ProductCode", &shape_ProductCodeStringList },
+    { "UserGroups", "UserGroup", "UserGroup", &shape_UserGroupStringList },
+    { "UserIds", "UserId", "UserId", &shape_UserIdStringList },
+    { "Value", "Value", "Value", &shape_of_string },
+    { "OrganizationArns", "OrganizationArn", "OrganizationArn", &shape_OrganizationArnStringList },
+    { "OrganizationalUnitArns", "OrganizationalUnitArn", "OrganizationalUnitArn", &shape_OrganizationalUnitArnStringList },
+    { "ImdsSupport", "ImdsSupport", "ImdsSupport", &shape_AttributeValue },
+    { "DryRun", "dryRun", "DryRun", &shape_of_boolean },
     { 0 },
 } };
 static const struct shape shape_EnclaveOptionsRequest = { SHAPE_STRUCTURE, (const struct member[]){
@@ -3012,6 +3246,21 @@ static const struct shape shape_ModifySecurityGroupRulesRequest = { SHAPE_STRUCT
     { "DryRun", "DryRun", "DryRun", &shape_of_boolean },
     { 0 },
 } };
+static const struct shape shape_CreateVolumePermissionModifications = { SHAPE_STRUCTURE, (const struct member[]){
+    { "Add", "Add", "Add", &shape_CreateVolumePermissionList },
+    { "Remove", "Remove", "Remove", &shape_CreateVolumePermissionList },
+    { 0 },
+} };
+static const struct shape shape_ModifySnapshotAttributeRequest = { SHAPE_STRUCTURE, (const struct member[]){
+    { "Attribute", "Attribute", "Attribute", &shape_SnapshotAttributeName },
+    { "CreateVolumePermission", "CreateVolumePermission", "CreateVolumePermission", &shape_CreateVolumePermissionModifications },
+    { "GroupNames", "UserGroup", "UserGroup", &shape_GroupNameStringList },
+    { "OperationType", "OperationType", "OperationType", &shape_OperationType },
+    { "SnapshotId", "SnapshotId", "SnapshotId", &shape_of_string, true },
+    { "UserIds", "UserId", "UserId", &shape_UserIdStringList },
+    { "DryRun", "dryRun", "DryRun", &shape_of_boolean },
+    { 0 },
+} };
 static const struct shape shape_ModifySubnetAttributeRequest = { SHAPE_STRUCTURE, (const struct member[]){
     { "AssignIpv6AddressOnCreation", "AssignIpv6AddressOnCreation", "AssignIpv6AddressOnCreation", &shape_AttributeBooleanValue },
     { "MapPublicIpOnLaunch", "MapPublicIpOnLaunch", "MapPublicIpOnLaunch", &shape_AttributeBooleanValue },
@@ -3073,6 +3322,27 @@ static const struct shape shape_MonitorInstancesResult = { SHAPE_STRUCTURE, (con
     { "InstanceMonitorings", "instancesSet", "InstancesSet", &shape_InstanceMonitoringList },
     { 0 },
 } };
+static const struct shape shape_RegisterImageRequest = { SHAPE_STRUCTURE, (const struct member[]){
+    { "ImageLocation", "ImageLocation", "ImageLocation", &shape_of_string },
+    { "BillingProducts", "BillingProduct", "BillingProduct", &shape_IpPrefixList },
+    { "BootMode", "BootMode", "BootMode", &shape_BootModeValues },
+    { "TpmSupport", "TpmSupport", "TpmSupport", &shape_TpmSupportValues },
+    { "UefiData", "UefiData", "UefiData", &shape_of_string },
+    { "ImdsSupport", "ImdsSupport", "ImdsSupport", &shape_TpmSupportValues },
+    { "TagSpecifications", "TagSpecification", "TagSpecification", &shape_TagSpecificationList },
+    { "DryRun", "dryRun", "DryRun", &shape_of_boolean },
+    { "Name", "name", "Name", &shape_of_string, true },
+    { "Description", "description", "Description", &shape_of_string },
+    { "Architecture", "architecture", "Architecture", &shape_ArchitectureValues },
+    { "KernelId", "kernelId", "KernelId", &shape_of_string },
+    { "RamdiskId", "ramdiskId", "RamdiskId", &shape_of_string },
+    { "RootDeviceName", "rootDeviceName", "RootDeviceName", &shape_of_string },
+    { "BlockDeviceMappings", "BlockDeviceMapping", "BlockDeviceMapping", &shape_BlockDeviceMappingRequestList },
+    { "VirtualizationType", "virtualizationType", "VirtualizationType", &shape_of_string },
+    { "SriovNetSupport", "sriovNetSupport", "SriovNetSupport", &shape_of_string },
+    { "EnaSupport", "enaSupport", "EnaSupport", &shape_of_boolean },
+    { 0 },
+} };
 static const struct shape shape_ReleaseAddressRequest = { SHAPE_STRUCTURE, (const struct member[]){
     { "AllocationId", "AllocationId", "AllocationId", &shape_of_string },
     { "PublicIp", "PublicIp", "PublicIp", &shape_of_string },
@@ -3120,6 +3390,13 @@ static const struct shape shape_ReplaceRouteTableAssociationRequest = { SHAPE_ST
 static const struct shape shape_ReplaceRouteTableAssociationResult = { SHAPE_STRUCTURE, (const struct member[]){
     { "NewAssociationId", "newAssociationId", "NewAssociationId", &shape_of_string },
     { "AssociationState", "associationState", "AssociationState", &shape_RouteTableAssociationState },
+    { 0 },
+} };
+static const struct shape shape_ResetImageAttributeName = { SHAPE_STRING, NULL, NULL, "launchPermission" };
+static const struct shape shape_ResetImageAttributeRequest = { SHAPE_STRUCTURE, (const struct member[]){
+    { "Attribute", "Attribute", "Attribute", &shape_ResetImageAttributeName, true },
+    { "ImageId", "ImageId", "ImageId", &shape_of_string, true },
+    { "DryRun", "dryRun", "DryRun", &shape_of_boolean },
     { 0 },
 } };
 static const struct shape shape_RevokeSecurityGroupEgressRequest = { SHAPE_STRUCTURE, (const struct member[]){
@@ -3170,7 +3447,6 @@ static const struct shape shape_RevokeSecurityGroupIngressRequest = { SHAPE_STRU
     { "DryRun", "dryRun", "DryRun", &shape_of_boolean },
     { 0 },
 } };
-static const struct shape shape_BlockDeviceMappingRequestList = { SHAPE_LIST, NULL, &shape_BlockDeviceMapping, "BlockDeviceMapping" };
 static const struct shape shape_RunInstancesMonitoringEnabled = { SHAPE_STRUCTURE, (const struct member[]){
     { "Enabled", "enabled", "Enabled", &shape_of_boolean, true },
     { 0 },
@@ -3434,9 +3710,11 @@ static const struct operation operations[] = {
     { "AttachVolume", &shape_AttachVolumeRequest, &shape_VolumeAttachment },
     { "AuthorizeSecurityGroupEgress", &shape_AuthorizeSecurityGroupEgressRequest, &shape_AuthorizeSecurityGroupEgressResult },
     { "AuthorizeSecurityGroupIngress", &shape_AuthorizeSecurityGroupIngressRequest, &shape_AuthorizeSecurityGroupEgressResult },
+    { "CopySnapshot", &shape_CopySnapshotRequest, &shape_CopySnapshotResult },
     { "CreateDefaultSubnet", &shape_CreateDefaultSubnetRequest, &shape_CreateDefaultSubnetResult },
     { "CreateDefaultVpc", &shape_CreateDefaultVpcRequest, &shape_CreateDefaultVpcResult },
     { "CreateDhcpOptions", &shape_CreateDhcpOptionsRequest, &shape_CreateDhcpOptionsResult },
+    { "CreateImage", &shape_CreateImageRequest, &shape_CreateImageResult },
     { "CreateInternetGateway", &shape_CreateInternetGatewayRequest, &shape_CreateInternetGatewayResult },
     { "CreateKeyPair", &shape_CreateKeyPairRequest, &shape_KeyPair },
     { "CreateNetworkAcl", &shape_CreateNetworkAclRequest, &shape_CreateNetworkAclResult },
@@ -3445,6 +3723,7 @@ static const struct operation operations[] = {
     { "CreateRoute", &shape_CreateRouteRequest, &shape_CreateRouteResult },
     { "CreateRouteTable", &shape_CreateNetworkAclRequest, &shape_CreateRouteTableResult },
     { "CreateSecurityGroup", &shape_CreateSecurityGroupRequest, &shape_CreateSecurityGroupResult },
+    { "CreateSnapshot", &shape_CreateSnapshotRequest, &shape_Snapshot },
     { "CreateSubnet", &shape_CreateSubnetRequest, &shape_CreateDefaultSubnetResult },
     { "CreateTags", &shape_CreateTagsRequest, NULL },
     { "CreateVolume", &shape_CreateVolumeRequest, &shape_Volume },
@@ -3458,15 +3737,18 @@ static const struct operation operations[] = {
     { "DeleteRoute", &shape_DeleteRouteRequest, NULL },
     { "DeleteRouteTable", &shape_DeleteRouteTableRequest, NULL },
     { "DeleteSecurityGroup", &shape_DeleteSecurityGroupRequest, &shape_DeleteSecurityGroupResult },
+    { "DeleteSnapshot", &shape_DeleteSnapshotRequest, NULL },
     { "DeleteSubnet", &shape_DeleteSubnetRequest, NULL },
     { "DeleteTags", &shape_DeleteTagsRequest, NULL },
     { "DeleteVolume", &shape_DeleteVolumeRequest, NULL },
     { "DeleteVpc", &shape_DeleteVpcRequest, NULL },
+    { "DeregisterImage", &shape_DeregisterImageRequest, &shape_DeregisterImageResult },
     { "DescribeAccountAttributes", &shape_DescribeAccountAttributesRequest, &shape_DescribeAccountAttributesResult },
     { "DescribeAddresses", &shape_DescribeAddressesRequest, &shape_DescribeAddressesResult, filters_of_DescribeAddresses },
     { "DescribeAddressesAttribute", &shape_DescribeAddressesAttributeRequest, &shape_DescribeAddressesAttributeResult },
     { "DescribeAvailabilityZones", &shape_DescribeAvailabilityZonesRequest, &shape_DescribeAvailabilityZonesResult, filters_of_DescribeAvailabilityZones },
     { "DescribeDhcpOptions", &shape_DescribeDhcpOptionsRequest, &shape_DescribeDhcpOptionsResult, filters_of_DescribeDhcpOptions },
+    { "DescribeImageAttribute", &shape_DescribeImageAttributeRequest, &shape_ImageAttribute },
     { "DescribeImages", &shape_DescribeImagesRequest, &shape_DescribeImagesResult, filters_of_DescribeImages },
     { "DescribeInstanceAttribute", &shape_DescribeInstanceAttributeRequest, &shape_InstanceAttribute },
     { "DescribeInstanceCreditSpecifications", &shape_DescribeInstanceCreditSpecificationsRequest, &shape_DescribeInstanceCreditSpecificationsResult, filters_of_DescribeInstanceCreditSpecifications },
@@ -3483,6 +3765,8 @@ static const struct operation operations[] = {
     { "DescribeRouteTables", &shape_DescribeRouteTablesRequest, &shape_DescribeRouteTablesResult, filters_of_DescribeRouteTables },
     { "DescribeSecurityGroupRules", &shape_DescribeSecurityGroupRulesRequest, &shape_DescribeSecurityGroupRulesResult, filters_of_DescribeSecurityGroupRules },
     { "DescribeSecurityGroups", &shape_DescribeSecurityGroupsRequest, &shape_DescribeSecurityGroupsResult, filters_of_DescribeSecurityGroups },
+    { "DescribeSnapshotAttribute", &shape_DescribeSnapshotAttributeRequest, &shape_DescribeSnapshotAttributeResult },
+    { "DescribeSnapshots", &shape_DescribeSnapshotsRequest, &shape_DescribeSnapshotsResult, filters_of_DescribeSnapshots },
     { "DescribeSubnets", &shape_DescribeSubnetsRequest, &shape_DescribeSubnetsResult, filters_of_DescribeSubnets },
     { "DescribeTags", &shape_DescribeTagsRequest, &shape_DescribeTagsResult, filters_of_DescribeTags },
     { "DescribeVolumes", &shape_DescribeVolumesRequest, &shape_DescribeVolumesResult, filters_of_DescribeVolumes },
@@ -3494,11 +3778,15 @@ static const struct operation operations[] = {
     { "DetachInternetGateway", &shape_AttachInternetGatewayRequest, NULL },
     { "DetachNetworkInterface", &shape_DetachNetworkInterfaceRequest, NULL },
     { "DetachVolume", &shape_DetachVolumeRequest, &shape_VolumeAttachment },
+    { "DisableImageDeprecation", &shape_DisableImageDeprecationRequest, &shape_CreateRouteResult },
     { "DisassociateAddress", &shape_DisassociateAddressRequest, NULL },
     { "DisassociateRouteTable", &shape_DisassociateRouteTableRequest, NULL },
     { "DisassociateSubnetCidrBlock", &shape_DisassociateSubnetCidrBlockRequest, &shape_AssociateSubnetCidrBlockResult },
     { "DisassociateVpcCidrBlock", &shape_DisassociateSubnetCidrBlockRequest, &shape_AssociateVpcCidrBlockResult },
+    { "EnableImageDeprecation", &shape_EnableImageDeprecationRequest, &shape_CreateRouteResult },
+    { "GetInstanceUefiData", &shape_GetInstanceUefiDataRequest, &shape_GetInstanceUefiDataResult },
     { "ImportKeyPair", &shape_ImportKeyPairRequest, &shape_ImportKeyPairResult },
+    { "ModifyImageAttribute", &shape_ModifyImageAttributeRequest, NULL },
     { "ModifyInstanceAttribute", &shape_ModifyInstanceAttributeRequest, NULL },
     { "ModifyInstanceCapacityReservationAttributes", &shape_ModifyInstanceCapacityReservationAttributesRequest, &shape_CreateRouteResult },
     { "ModifyInstanceCpuOptions", &shape_ModifyInstanceCpuOptionsRequest, &shape_ModifyInstanceCpuOptionsResult },
@@ -3508,17 +3796,20 @@ static const struct operation operations[] = {
     { "ModifyNetworkInterfaceAttribute", &shape_ModifyNetworkInterfaceAttributeRequest, NULL },
     { "ModifyPrivateDnsNameOptions", &shape_ModifyPrivateDnsNameOptionsRequest, &shape_CreateRouteResult },
     { "ModifySecurityGroupRules", &shape_ModifySecurityGroupRulesRequest, &shape_CreateRouteResult },
+    { "ModifySnapshotAttribute", &shape_ModifySnapshotAttributeRequest, NULL },
     { "ModifySubnetAttribute", &shape_ModifySubnetAttributeRequest, NULL },
     { "ModifyVolume", &shape_ModifyVolumeRequest, &shape_ModifyVolumeResult },
     { "ModifyVpcAttribute", &shape_ModifyVpcAttributeRequest, NULL },
     { "ModifyVpcTenancy", &shape_ModifyVpcTenancyRequest, &shape_ModifyVpcTenancyResult },
     { "MonitorInstances", &shape_MonitorInstancesRequest, &shape_MonitorInstancesResult },
     { "RebootInstances", &shape_MonitorInstancesRequest, NULL },
+    { "RegisterImage", &shape_RegisterImageRequest, &shape_CreateImageResult },
     { "ReleaseAddress", &shape_ReleaseAddressRequest, NULL },
     { "ReplaceNetworkAclAssociation", &shape_ReplaceNetworkAclAssociationRequest, &shape_ReplaceNetworkAclAssociationResult },
     { "ReplaceNetworkAclEntry", &shape_CreateNetworkAclEntryRequest, NULL },
     { "ReplaceRoute", &shape_ReplaceRouteRequest, NULL },
     { "ReplaceRouteTableAssociation", &shape_ReplaceRouteTableAssociationRequest, &shape_ReplaceRouteTableAssociationResult },
+    { "ResetImageAttribute", &shape_ResetImageAttributeRequest, NULL },
     { "RevokeSecurityGroupEgress", &shape_RevokeSecurityGroupEgressRequest, &shape_RevokeSecurityGroupEgressResult },
     { "RevokeSecurityGroupIngress", &shape_RevokeSecurityGroupIngressRequest, &shape_RevokeSecurityGroupEgressResult },
     { "RunInstances", &shape_RunInstancesRequest, &shape_Reservation },

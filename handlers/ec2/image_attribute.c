@@ -1,0 +1,103 @@
+/* What an image's owner can change about it. */
+#include "handlers/ec2/compute.h"
+
+static const struct {
+    const char *name, *member;
+} values[] = {
+    { "bootMode", "BootMode" },       { "deregistrationProtection", "DeregistrationProtection" },
+    { "description", "Description" }, { "imdsSupport", "ImdsSupport" },
+    { "kernel", "KernelId" },         { "lastLaunchedTime", "LastLaunchedTime" },
+    { "ramdisk", "RamdiskId" },       { "sriovNetSupport", "SriovNetSupport" },
+    { "tpmSupport", "TpmSupport" },   { "uefiData", "UefiData" },
+};
+
+static json_t *describe_image_attribute(struct call *call, const json_t *in)
+{
+    json_t *image = image_get_own(call, get_str(in, "ImageId"));
+    if (!image)
+        return NULL;
+
+    json_t *view = resource_into_view(call, &image_type, image),
+           *reply = OBJECT("ImageId", get(in, "ImageId"));
+    if (is(in, "Attribute", "launchPermission"))
+        set(reply, "LaunchPermissions", sharing_permissions(view));
+    if (is(in, "Attribute", "blockDeviceMapping"))
+        copy_members(reply, view, "BlockDeviceMappings");
+    for (size_t i = 0; i < COUNT_OF(values); i++)
+        if (is(in, "Attribute", values[i].name))
+            set(reply, values[i].member, OBJECT("Value", get(view, values[i].member)));
+    return reply;
+}
+
+static json_t *store_changed(struct call *call, const json_t *image)
+{
+    if (!image)
+        return NULL;
+    resource_put(call, &image_type, image);
+    return call_done();
+}
+
+static json_t *modify_image_attribute(struct call *call, const json_t *in)
+{
+    json_t *image = image_get_own(call, get_str(in, "ImageId"));
+    if (!image || !call_refuses(call, in, "ProductCodes"))
+        return NULL;
+
+    if (get(in, "Description") || is(in, "Attribute", "description"))
+        set(image, "Description", get_str_or(in, "Description.Value", get_str_or(in, "Value", NULL)));
+    else if (get(in, "ImdsSupport") || is(in, "Attribute", "imdsSupport")) {
+        if (!text_is(get_str_or(in, "ImdsSupport.Value", get_str(in, "Value")), "v2.0"))
+            return call_fail(call, "InvalidParameterValue", "ImdsSupport can only be set to 'v2.0'");
+        set(image, "ImdsSupport", "v2.0");
+    } else if (!is(in, "Attribute", "launchPermission") && !get(in, "LaunchPermission"))
+        return call_fail(call, "InvalidParameterCombination", "No attributes specified.");
+    else if (!sharing_change(call, image, get(in, "LaunchPermission"), in, "UserGroups"))
+        return NULL;
+    return store_changed(call, image);
+}
+
+static json_t *reset_image_attribute(struct call *call, const json_t *in)
+{
+    call_ignores(in, "Attribute"); /* it can only be launchPermission */
+    json_t *image = image_get_own(call, get_str(in, "ImageId"));
+    unset(image, "Public");
+    unset(image, "SharedWith");
+    return store_changed(call, image);
+}
+
+static json_t *enable_image_deprecation(struct call *call, const json_t *in)
+{
+    json_t *image = image_get_own(call, get_str(in, "ImageId"));
+    int64_t time;
+    if (!image)
+        return NULL;
+    if (!timestamp_parse(get_str(in, "DeprecateAt"), &time) || time < call->now)
+        return call_fail(call, "InvalidParameterValue", "DeprecateAt cannot be in the past");
+    set(image, "DeprecationTime", timestamp_text((time + MINUTE / 2) / MINUTE * MINUTE));
+    return store_changed(call, image);
+}
+
+static json_t *disable_image_deprecation(struct call *call, const json_t *in)
+{
+    json_t *image = image_get_own(call, get_str(in, "ImageId"));
+    unset(image, "DeprecationTime");
+    return store_changed(call, image);
+}
+
+/* Terraform asks this of every image that a data source finds. */
+static json_t *get_instance_uefi_data(struct call *call, const json_t *in)
+{
+    return resource_get(call, &instance_type, get_str(in, "InstanceId"))
+               ? OBJECT("InstanceId", get(in, "InstanceId"))
+               : NULL;
+}
+
+const struct action image_attribute_actions[] = {
+    { "DescribeImageAttribute", describe_image_attribute },
+    { "DisableImageDeprecation", disable_image_deprecation },
+    { "EnableImageDeprecation", enable_image_deprecation },
+    { "GetInstanceUefiData", get_instance_uefi_data },
+    { "ModifyImageAttribute", modify_image_attribute },
+    { "ResetImageAttribute", reset_image_attribute },
+    { 0 },
+};

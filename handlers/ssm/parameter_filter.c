@@ -1,0 +1,67 @@
+/* SSM's filters, which name a comparison where EC2's take wildcards. */
+#include "handlers/ssm/ssm.h"
+
+#include <string.h>
+
+static const char *rooted(const char *name)
+{
+    return *name == '/' ? name : text_printf("/%s", name);
+}
+
+bool parameter_is_under(const char *name, const char *path, bool recursive)
+{
+    const char *folder = text_ends(path, "/") ? path : text_printf("%s/", path);
+    name = rooted(name);
+    return text_starts(name, folder) && (recursive || !strchr(name + strlen(folder), '/'));
+}
+
+static bool compares(const char *actual, const char *option, const char *wanted)
+{
+    if (text_is(option, "Contains"))
+        return strstr(actual, wanted);
+    return text_is(option, "BeginsWith") ? text_starts(rooted(actual), rooted(wanted))
+                                         : text_is(rooted(actual), rooted(wanted));
+}
+
+static bool passes(const json_t *parameter, const json_t *filter)
+{
+    const char *key = get_str(filter, "Key"), *option = get_str(filter, "Option");
+    const json_t *actual = text_starts(key, "tag:")
+                               ? json_object_get(get(parameter, "Tags"), key + strlen("tag:"))
+                               : get(parameter, text_is(key, "Path") ? "Name" : key);
+    FOR_EACH (value, actual ? get(filter, "Values") : NULL)
+        if (text_is(key, "Path") ? parameter_is_under(str(actual), str(value), text_is(option, "Recursive"))
+                                 : compares(str(actual), option, str(value)))
+            return true;
+    return actual && !has(filter, "Values");
+}
+
+static bool check_filter(struct call *call, const json_t *filter)
+{
+    const char *key = get_str(filter, "Key"), *option = get_str(filter, "Option");
+    call_ignores(filter, "Values"); /* unless there is a parameter to test */
+    if (!text_starts(key, "tag:") && !text_among(key, "Name Type KeyId Path Tier DataType"))
+        return call_fail(call, "InvalidFilterKey", "driftrig cannot filter parameters by '%s'", key);
+    const char *options = text_is(key, "Path") ? "Recursive OneLevel" : "Equals BeginsWith Contains";
+    return !*option || text_among(option, options) ||
+           call_fail(call, "InvalidFilterOption", "The options for %s are %s", key,
+                     text_replace(options, " ", ", "));
+}
+
+json_t *parameters_filtered(struct call *call, const json_t *parameters, const json_t *in)
+{
+    json_t *filters = collect(in, "ParameterFilters[]"), *passed = json_array();
+    FOR_EACH (old, get(in, "Filters"))
+        push(filters, OBJECT("Key", get(old, "Key"), "Option", "BeginsWith", "Values", get(old, "Values")));
+    FOR_EACH (filter, filters)
+        if (!check_filter(call, filter))
+            return NULL;
+
+    FOR_EACH (parameter, parameters) {
+        bool wanted = true;
+        FOR_EACH (filter, filters)
+            wanted &= passes(parameter, filter);
+        push(passed, wanted ? parameter : NULL);
+    }
+    return passed;
+}

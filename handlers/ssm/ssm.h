@@ -1,0 +1,24 @@
+/* SSM's Parameter Store.
+ *
+ * A parameter's record is its latest version. "Hidden" holds what neither the journal nor a view
+ * shows: a SecureString's value, and the earlier versions. */
+#pragma once
+
+#include "handlers/listing.h"
+#include "handlers/service.h"
+
+extern const struct resource_type parameter_type;
+
+/* The record of the parameter with this name or ARN, or NULL. */
+json_t *parameter_find(struct call *call, const char *name);
+/* The same, failing the call with ParameterNotFound. */
+MUST_CHECK json_t *parameter_get(struct call *call, const char *name);
+const char *parameter_arn(const struct call *call, const json_t *parameter);
+/* Every version that is kept, oldest first, each with its Value and Labels. */
+json_t *parameter_versions(const json_t *parameter);
+/* The parameters under /aws/service/ that name each publisher's latest images, by name. */
+json_t *parameters_public(struct call *call);
+/* Those that pass the call's ParameterFilters and Filters. */
+MUST_CHECK json_t *parameters_filtered(struct call *call, const json_t *parameters, const json_t *in);
+/* Whether the name lies directly, or at any depth, below the path. */
+bool parameter_is_under(const char *name, const char *path, bool recursive);
