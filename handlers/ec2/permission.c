@@ -64,8 +64,7 @@ static const char *read_peer(struct call *call, const struct peer *peer, const c
         return cidr_text(block);
     }
     if (text_is(peer->stored, "PrefixListId"))
-        return call_fail(call, "InvalidPrefixListID.NotFound", "The prefix list ID '%s' does not exist",
-                         text);
+        return prefix_list_get(call, text) ? text : NULL;
 
     json_t *other = resource_get(call, &security_group_type, text);
     if (other && !is(other, "VpcId", get_str(group, "VpcId")))

@@ -1,13 +1,16 @@
 /* Routes. A table stores only those that someone made, each as a destination and a target; the
- * local ones follow from the VPC's blocks, and "blackhole" from whether the target is still there. */
+ * rest follow from the VPC's blocks and endpoints, and "blackhole" from whether the target is still there. */
 #include "handlers/ec2/ec2.h"
 
 static const struct target {
     const char *member;
     const struct resource_type *type;
     const char *vpc_path;
+    bool outward; /* it takes only traffic that leaves the VPC */
 } targets[] = {
-    { "GatewayId", &internet_gateway_type, "Attachments[0].VpcId" },
+    { "GatewayId", &internet_gateway_type, "Attachments[0].VpcId", .outward = true },
+    { "EgressOnlyInternetGatewayId", &egress_only_gateway_type, "VpcId", .outward = true },
+    { "NatGatewayId", &nat_gateway_type, "VpcId" },
     { "NetworkInterfaceId", &network_interface_type, "VpcId" },
 };
 
@@ -21,10 +24,15 @@ static const struct {
     { "LocalGatewayId", "InvalidLocalGatewayID.NotFound" },
 };
 
+static bool has_ended(const json_t *target)
+{
+    return text_among(get_str(target, "State"), "deleted failed");
+}
+
 static bool forwards(struct call *call, json_t *route, const struct target *target, const char *vpc_id)
 {
     json_t *record = resource_find(call, target->type, get_str(route, target->member));
-    if (!is(record, target->vpc_path, vpc_id) || is(record, "State", "deleted"))
+    if (!is(record, target->vpc_path, vpc_id) || has_ended(record))
         return false;
     if (target->type != &network_interface_type)
         return true;
@@ -55,6 +63,7 @@ json_t *routes_view(struct call *call, const json_t *table)
         overlay(route, OBJECT("Origin", "CreateRoute", "State", active ? "active" : "blackhole"));
         push(routes, route);
     }
+    json_array_extend(routes, vpc_endpoint_routes(call, get_str(table, "RouteTableId")));
     return routes;
 }
 
@@ -66,10 +75,18 @@ struct destination {
 static bool read_destination(struct call *call, const json_t *in, struct destination *to)
 {
     to->table = resource_get(call, &route_table_type, get_str(in, "RouteTableId"));
-    if (!to->table || !call_refuses(call, in, "DestinationPrefixListId"))
+    if (!to->table)
         return false;
-    if (has(in, "DestinationCidrBlock") == has(in, "DestinationIpv6CidrBlock"))
-        return call_fail(call, "InvalidParameterCombination", "Give one destination, IPv4 or IPv6");
+    if (has(in, "DestinationCidrBlock") + has(in, "DestinationIpv6CidrBlock") +
+            has(in, "DestinationPrefixListId") !=
+        1)
+        return call_fail(call, "InvalidParameterCombination",
+                         "Give one destination: IPv4, IPv6 or a prefix list");
+    if (has(in, "DestinationPrefixListId")) {
+        to->member = "DestinationPrefixListId";
+        to->text = get_str(in, to->member);
+        return prefix_list_get(call, to->text);
+    }
 
     to->member = has(in, "DestinationCidrBlock") ? "DestinationCidrBlock" : "DestinationIpv6CidrBlock";
     struct cidr block = cidr_parse(get_str(in, to->member));
@@ -111,39 +128,50 @@ static const char *read_target_id(struct call *call, const json_t *in)
 }
 
 /* The ID's prefix decides the member, as AWS takes a NAT gateway given as GatewayId. */
-static json_t *store_route(struct call *call, const json_t *in, const struct destination *to)
+static const struct target *find_target(struct call *call, const char *id, const json_t *table)
 {
-    const char *id = read_target_id(call, in);
-    if (!id)
-        return NULL;
     const struct target *target = NULL;
     for (size_t i = 0; i < COUNT_OF(targets); i++)
         if (targets[i].type == type_of_id(id))
             target = &targets[i];
-    json_t *record = target && target->type != &internet_gateway_type
-                         ? resource_get(call, target->type, id)
-                         : resource_find(call, &internet_gateway_type, id);
-    if (!target || !record)
-        return call->error.code
-                   ? NULL
-                   : call_fail(call, "InvalidGatewayID.NotFound", "The gateway ID '%s' does not exist", id);
-    if (is(record, "State", "deleted"))
-        return call_fail(call, target->type->not_found, "%s has been deleted", id);
-    if (!is(record, target->vpc_path, get_str(to->table, "VpcId")))
-        return call_fail(call, "InvalidParameterValue", "route table %s and %s belong to different networks",
-                         get_str(to->table, "RouteTableId"), id);
+    if (!target || (target->outward && !resource_find(call, target->type, id)))
+        return call_fail(call, "InvalidGatewayID.NotFound", "The gateway ID '%s' does not exist", id);
 
+    json_t *record = resource_find(call, target->type, id);
+    if (target->type == &nat_gateway_type && (!record || has_ended(record)))
+        return call_fail(call, "InvalidNatGatewayID.NotFound", "The NAT gateway ID '%s' does not exist", id);
+    if (!resource_get(call, target->type, id))
+        return NULL;
+    if (!is(record, target->vpc_path, get_str(table, "VpcId")))
+        return call_fail(call, "InvalidParameterValue", "route table %s and %s belong to different networks",
+                         get_str(table, "RouteTableId"), id);
+    return target;
+}
+
+static bool check_reach(struct call *call, const struct target *target, const struct destination *to)
+{
+    struct cidr destination = cidr_parse(to->text);
+    if (target->type == &egress_only_gateway_type && destination.width != 128)
+        return call_fail(call, "InvalidParameterValue", "An egress-only gateway takes only IPv6, not %s",
+                         to->text);
     FOR_EACH (block, vpc_blocks(resource_find(call, &vpc_type, get_str(to->table, "VpcId"))))
-        if (cidr_contains(cidr_parse(str(block)), cidr_parse(to->text)) &&
-            text_ends(target->member, "GatewayId") && !text_is(target->member, "NatGatewayId"))
+        if (target->outward && cidr_contains(cidr_parse(str(block)), destination))
             return call_fail(call, "InvalidParameterValue",
                              "%s is inside the VPC, so it cannot go to a gateway", to->text);
+    return true;
+}
+
+static json_t *store_route(struct call *call, const json_t *in, const struct destination *to)
+{
+    const char *id = read_target_id(call, in);
+    const struct target *target = id ? find_target(call, id, to->table) : NULL;
+    if (!target || !check_reach(call, target, to))
+        return NULL;
 
     list_remove(list_at(to->table, "Routes"), to->member, to->text);
     push(get(to->table, "Routes"), OBJECT(to->member, to->text, target->member, id));
-    set(to->table, "Routes",
-        list_sorted(list_sorted(get(to->table, "Routes"), "DestinationIpv6CidrBlock"),
-                    "DestinationCidrBlock"));
+    FOR_EACH (member, ARRAY("DestinationPrefixListId", "DestinationIpv6CidrBlock", "DestinationCidrBlock"))
+        set(to->table, "Routes", list_sorted(get(to->table, "Routes"), str(member)));
     resource_put(call, &route_table_type, to->table);
     return call_done();
 }
@@ -163,7 +191,8 @@ static bool check_own_route(struct call *call, const struct destination *to)
     if (list_find(get(to->table, "Routes"), to->member, to->text))
         return true;
     if (list_find(routes_view(call, to->table), to->member, to->text))
-        return call_fail(call, "InvalidParameterValue", "cannot remove or replace the local route %s",
+        return call_fail(call, "InvalidParameterValue",
+                         "cannot remove or replace the route to %s, which comes with the VPC or an endpoint",
                          to->text);
     return call_fail(call, "InvalidRoute.NotFound", "no route with destination %s in route table %s",
                      to->text, get_str(to->table, "RouteTableId"));

@@ -77,6 +77,7 @@ static json_t *delete_route_table(struct call *call, const json_t *in)
             call, "DependencyViolation", "The route table '%s' has dependencies and cannot be deleted: %s",
             get_str(table, "RouteTableId"),
             get_str_or(table, "Associations[0].SubnetId", "it is the main table, or a gateway's"));
+    vpc_endpoints_forget_table(call, get_str(in, "RouteTableId"));
     return resource_delete_action(call, &route_table_type);
 }
 

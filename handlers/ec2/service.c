@@ -10,6 +10,10 @@ extern const struct action address_actions[], default_vpc_actions[], dhcp_option
 
 extern const struct action image_attribute_actions[], image_registration_actions[], snapshot_actions[];
 
+extern const struct action egress_only_gateway_actions[], interface_address_actions[],
+    interface_attribute_actions[], nat_address_actions[], nat_gateway_actions[], prefix_list_actions[],
+    vpc_endpoint_actions[];
+
 static const struct action *const actions[] = {
     instance_actions,
     launch_actions,
@@ -32,11 +36,18 @@ static const struct action *const actions[] = {
     dhcp_options_actions,
     network_acl_actions,
     internet_gateway_actions,
+    egress_only_gateway_actions,
+    nat_gateway_actions,
+    nat_address_actions,
+    vpc_endpoint_actions,
+    prefix_list_actions,
     route_table_actions,
     route_actions,
     security_group_actions,
     security_group_rule_actions,
     network_interface_actions,
+    interface_address_actions,
+    interface_attribute_actions,
     interface_attachment_actions,
     address_actions,
     zone_actions,
@@ -56,6 +67,9 @@ static const struct resource_type *const types[] = {
     &security_group_rule_type,
     &route_table_type,
     &internet_gateway_type,
+    &egress_only_gateway_type,
+    &nat_gateway_type,
+    &vpc_endpoint_type,
     &address_type,
     &network_acl_type,
     &dhcp_options_type,

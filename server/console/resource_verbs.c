@@ -74,11 +74,13 @@ static const struct deleter {
     bool (*prepare)(struct call *call, const json_t *view, struct deletion *deletion);
 } deleters[] = {
     { "dhcp-options", "DeleteDhcpOptions" },
+    { "egress-only-internet-gateway", "DeleteEgressOnlyInternetGateway" },
     { "elastic-ip", "ReleaseAddress", NULL, disassociate_address },
     { "image", "DeregisterImage" },
     { "instance", "TerminateInstances", "InstanceIds" },
     { "internet-gateway", "DeleteInternetGateway", NULL, detach_gateway },
     { "key-pair", "DeleteKeyPair" },
+    { "natgateway", "DeleteNatGateway" },
     { "network-acl", "DeleteNetworkAcl" },
     { "network-interface", "DeleteNetworkInterface" },
     { "route-table", "DeleteRouteTable", NULL, disassociate_table },
@@ -89,6 +91,7 @@ static const struct deleter {
     { "subnet", "DeleteSubnet" },
     { "volume", "DeleteVolume" },
     { "vpc", "DeleteVpc" },
+    { "vpc-endpoint", "DeleteVpcEndpoints", "VpcEndpointIds" },
 };
 
 static const char *delete_resource(struct call *call, const struct target *target,

@@ -80,6 +80,33 @@ static const struct shape shape_AssignPrivateIpAddressesResult = { SHAPE_STRUCTU
     { "AssignedIpv4Prefixes", "assignedIpv4PrefixSet", "AssignedIpv4PrefixSet", &shape_Ipv4PrefixesList },
     { 0 },
 } };
+static const struct shape shape_AssignPrivateNatGatewayAddressRequest = { SHAPE_STRUCTURE, (const struct member[]){
+    { "NatGatewayId", "NatGatewayId", "NatGatewayId", &shape_of_string, true },
+    { "PrivateIpAddresses", "PrivateIpAddress", "PrivateIpAddress", &shape_IpPrefixList },
+    { "PrivateIpAddressCount", "PrivateIpAddressCount", "PrivateIpAddressCount", &shape_of_integer },
+    { "DryRun", "DryRun", "DryRun", &shape_of_boolean },
+    { 0 },
+} };
+static const struct shape shape_NatGatewayAddressStatus = { SHAPE_STRING, NULL, NULL, "assigning unassigning associating disassociating succeeded failed" };
+static const struct shape shape_NatGatewayAddress = { SHAPE_STRUCTURE, (const struct member[]){
+    { "AllocationId", "allocationId", "AllocationId", &shape_of_string },
+    { "NetworkInterfaceId", "networkInterfaceId", "NetworkInterfaceId", &shape_of_string },
+    { "PrivateIp", "privateIp", "PrivateIp", &shape_of_string },
+    { "PublicIp", "publicIp", "PublicIp", &shape_of_string },
+    { "AssociationId", "associationId", "AssociationId", &shape_of_string },
+    { "IsPrimary", "isPrimary", "IsPrimary", &shape_of_boolean },
+    { "FailureMessage", "failureMessage", "FailureMessage", &shape_of_string },
+    { "Status", "status", "Status", &shape_NatGatewayAddressStatus },
+    { "AvailabilityZone", "availabilityZone", "AvailabilityZone", &shape_of_string },
+    { "AvailabilityZoneId", "availabilityZoneId", "AvailabilityZoneId", &shape_of_string },
+    { 0 },
+} };
+static const struct shape shape_NatGatewayAddressList = { SHAPE_LIST, NULL, &shape_NatGatewayAddress, "item" };
+static const struct shape shape_AssignPrivateNatGatewayAddressResult = { SHAPE_STRUCTURE, (const struct member[]){
+    { "NatGatewayId", "natGatewayId", "NatGatewayId", &shape_of_string },
+    { "NatGatewayAddresses", "natGatewayAddressSet", "NatGatewayAddressSet", &shape_NatGatewayAddressList },
+    { 0 },
+} };
 static const struct shape shape_AssociateAddressRequest = { SHAPE_STRUCTURE, (const struct member[]){
     { "AllocationId", "AllocationId", "AllocationId", &shape_of_string },
     { "InstanceId", "InstanceId", "InstanceId", &shape_of_string },
@@ -98,6 +125,16 @@ static const struct shape shape_AssociateDhcpOptionsRequest = { SHAPE_STRUCTURE,
     { "DhcpOptionsId", "DhcpOptionsId", "DhcpOptionsId", &shape_of_string, true },
     { "VpcId", "VpcId", "VpcId", &shape_of_string, true },
     { "DryRun", "dryRun", "DryRun", &shape_of_boolean },
+    { 0 },
+} };
+static const struct shape shape_AllocationIdList = { SHAPE_LIST, NULL, &shape_of_string, "AllocationId" };
+static const struct shape shape_AssociateNatGatewayAddressRequest = { SHAPE_STRUCTURE, (const struct member[]){
+    { "NatGatewayId", "NatGatewayId", "NatGatewayId", &shape_of_string, true },
+    { "AllocationIds", "AllocationId", "AllocationId", &shape_AllocationIdList, true },
+    { "PrivateIpAddresses", "PrivateIpAddress", "PrivateIpAddress", &shape_IpPrefixList },
+    { "DryRun", "DryRun", "DryRun", &shape_of_boolean },
+    { "AvailabilityZone", "AvailabilityZone", "AvailabilityZone", &shape_of_string },
+    { "AvailabilityZoneId", "AvailabilityZoneId", "AvailabilityZoneId", &shape_of_string },
     { 0 },
 } };
 static const struct shape shape_AssociateRouteTableRequest = { SHAPE_STRUCTURE, (const struct member[]){
@@ -493,6 +530,31 @@ static const struct shape shape_CreateDhcpOptionsResult = { SHAPE_STRUCTURE, (co
     { "DhcpOptions", "dhcpOptions", "DhcpOptions", &shape_DhcpOptions },
     { 0 },
 } };
+static const struct shape shape_CreateEgressOnlyInternetGatewayRequest = { SHAPE_STRUCTURE, (const struct member[]){
+    { "ClientToken", "ClientToken", "ClientToken", &shape_of_string },
+    { "DryRun", "DryRun", "DryRun", &shape_of_boolean },
+    { "VpcId", "VpcId", "VpcId", &shape_of_string, true },
+    { "TagSpecifications", "TagSpecification", "TagSpecification", &shape_TagSpecificationList },
+    { 0 },
+} };
+static const struct shape shape_AttachmentStatus = { SHAPE_STRING, NULL, NULL, "attaching attached detaching detached" };
+static const struct shape shape_InternetGatewayAttachment = { SHAPE_STRUCTURE, (const struct member[]){
+    { "State", "state", "State", &shape_AttachmentStatus },
+    { "VpcId", "vpcId", "VpcId", &shape_of_string },
+    { 0 },
+} };
+static const struct shape shape_InternetGatewayAttachmentList = { SHAPE_LIST, NULL, &shape_InternetGatewayAttachment, "item" };
+static const struct shape shape_EgressOnlyInternetGateway = { SHAPE_STRUCTURE, (const struct member[]){
+    { "Attachments", "attachmentSet", "AttachmentSet", &shape_InternetGatewayAttachmentList },
+    { "EgressOnlyInternetGatewayId", "egressOnlyInternetGatewayId", "EgressOnlyInternetGatewayId", &shape_of_string },
+    { "Tags", "tagSet", "TagSet", &shape_TagList },
+    { 0 },
+} };
+static const struct shape shape_CreateEgressOnlyInternetGatewayResult = { SHAPE_STRUCTURE, (const struct member[]){
+    { "ClientToken", "clientToken", "ClientToken", &shape_of_string },
+    { "EgressOnlyInternetGateway", "egressOnlyInternetGateway", "EgressOnlyInternetGateway", &shape_EgressOnlyInternetGateway },
+    { 0 },
+} };
 static const struct shape shape_SnapshotLocationEnum = { SHAPE_STRING, NULL, NULL, "regional local" };
 static const struct shape shape_BootModeOverrideValues = { SHAPE_STRING, NULL, NULL, "uefi" };
 static const struct shape shape_VolumeType = { SHAPE_STRING, NULL, NULL, "standard io1 io2 gp2 sc1 st1 gp3" };
@@ -541,13 +603,6 @@ static const struct shape shape_CreateInternetGatewayRequest = { SHAPE_STRUCTURE
     { "DryRun", "dryRun", "DryRun", &shape_of_boolean },
     { 0 },
 } };
-static const struct shape shape_AttachmentStatus = { SHAPE_STRING, NULL, NULL, "attaching attached detaching detached" };
-static const struct shape shape_InternetGatewayAttachment = { SHAPE_STRUCTURE, (const struct member[]){
-    { "State", "state", "State", &shape_AttachmentStatus },
-    { "VpcId", "vpcId", "VpcId", &shape_of_string },
-    { 0 },
-} };
-static const struct shape shape_InternetGatewayAttachmentList = { SHAPE_LIST, NULL, &shape_InternetGatewayAttachment, "item" };
 static const struct shape shape_InternetGateway = { SHAPE_STRUCTURE, (const struct member[]){
     { "Attachments", "attachmentSet", "AttachmentSet", &shape_InternetGatewayAttachmentList },
     { "InternetGatewayId", "internetGatewayId", "InternetGatewayId", &shape_of_string },
@@ -575,6 +630,80 @@ static const struct shape shape_KeyPair = { SHAPE_STRUCTURE, (const struct membe
     { "KeyName", "keyName", "KeyName", &shape_of_string },
     { "KeyFingerprint", "keyFingerprint", "KeyFingerprint", &shape_of_string },
     { "KeyMaterial", "keyMaterial", "KeyMaterial", &shape_of_string },
+    { 0 },
+} };
+static const struct shape shape_AvailabilityMode = { SHAPE_STRING, NULL, NULL, "zonal regional" };
+static const struct shape shape_AvailabilityZoneAddress = { SHAPE_STRUCTURE, (const struct member[]){
+    { "AvailabilityZone", "AvailabilityZone", "AvailabilityZone", &shape_of_string },
+    { "AvailabilityZoneId", "AvailabilityZoneId", "AvailabilityZoneId", &shape_of_string },
+    { "AllocationIds", "AllocationId", "AllocationId", &shape_AllocationIdList },
+    { 0 },
+} };
+static const struct shape shape_AvailabilityZoneAddresses = { SHAPE_LIST, NULL, &shape_AvailabilityZoneAddress, "AvailabilityZoneAddress" };
+static const struct shape shape_ConnectivityType = { SHAPE_STRING, NULL, NULL, "private public" };
+static const struct shape shape_CreateNatGatewayRequest = { SHAPE_STRUCTURE, (const struct member[]){
+    { "AvailabilityMode", "AvailabilityMode", "AvailabilityMode", &shape_AvailabilityMode },
+    { "AllocationId", "AllocationId", "AllocationId", &shape_of_string },
+    { "ClientToken", "ClientToken", "ClientToken", &shape_of_string },
+    { "DryRun", "DryRun", "DryRun", &shape_of_boolean },
+    { "SubnetId", "SubnetId", "SubnetId", &shape_of_string },
+    { "VpcId", "VpcId", "VpcId", &shape_of_string },
+    { "AvailabilityZoneAddresses", "AvailabilityZoneAddress", "AvailabilityZoneAddress", &shape_AvailabilityZoneAddresses },
+    { "TagSpecifications", "TagSpecification", "TagSpecification", &shape_TagSpecificationList },
+    { "ConnectivityType", "ConnectivityType", "ConnectivityType", &shape_ConnectivityType },
+    { "PrivateIpAddress", "PrivateIpAddress", "PrivateIpAddress", &shape_of_string },
+    { "SecondaryAllocationIds", "SecondaryAllocationId", "SecondaryAllocationId", &shape_AllocationIdList },
+    { "SecondaryPrivateIpAddresses", "SecondaryPrivateIpAddress", "SecondaryPrivateIpAddress", &shape_IpPrefixList },
+    { "SecondaryPrivateIpAddressCount", "SecondaryPrivateIpAddressCount", "SecondaryPrivateIpAddressCount", &shape_of_integer },
+    { 0 },
+} };
+static const struct shape shape_ProvisionedBandwidth = { SHAPE_STRUCTURE, (const struct member[]){
+    { "ProvisionTime", "provisionTime", "ProvisionTime", &shape_of_timestamp },
+    { "Provisioned", "provisioned", "Provisioned", &shape_of_string },
+    { "RequestTime", "requestTime", "RequestTime", &shape_of_timestamp },
+    { "Requested", "requested", "Requested", &shape_of_string },
+    { "Status", "status", "Status", &shape_of_string },
+    { 0 },
+} };
+static const struct shape shape_NatGatewayState = { SHAPE_STRING, NULL, NULL, "pending failed available deleting deleted" };
+static const struct shape shape_AutoScalingIpsState = { SHAPE_STRING, NULL, NULL, "enabled disabled" };
+static const struct shape shape_NatGatewayApplianceType = { SHAPE_STRING, NULL, NULL, "network-firewall-proxy" };
+static const struct shape shape_NatGatewayApplianceState = { SHAPE_STRING, NULL, NULL, "attaching attached detaching detached attach-failed detach-failed" };
+static const struct shape shape_NatGatewayApplianceModifyState = { SHAPE_STRING, NULL, NULL, "modifying completed failed" };
+static const struct shape shape_NatGatewayAttachedAppliance = { SHAPE_STRUCTURE, (const struct member[]){
+    { "Type", "type", "Type", &shape_NatGatewayApplianceType },
+    { "ApplianceArn", "applianceArn", "ApplianceArn", &shape_of_string },
+    { "VpcEndpointId", "vpcEndpointId", "VpcEndpointId", &shape_of_string },
+    { "AttachmentState", "attachmentState", "AttachmentState", &shape_NatGatewayApplianceState },
+    { "ModificationState", "modificationState", "ModificationState", &shape_NatGatewayApplianceModifyState },
+    { "FailureCode", "failureCode", "FailureCode", &shape_of_string },
+    { "FailureMessage", "failureMessage", "FailureMessage", &shape_of_string },
+    { 0 },
+} };
+static const struct shape shape_NatGatewayAttachedApplianceList = { SHAPE_LIST, NULL, &shape_NatGatewayAttachedAppliance, "item" };
+static const struct shape shape_NatGateway = { SHAPE_STRUCTURE, (const struct member[]){
+    { "CreateTime", "createTime", "CreateTime", &shape_of_timestamp },
+    { "DeleteTime", "deleteTime", "DeleteTime", &shape_of_timestamp },
+    { "FailureCode", "failureCode", "FailureCode", &shape_of_string },
+    { "FailureMessage", "failureMessage", "FailureMessage", &shape_of_string },
+    { "NatGatewayAddresses", "natGatewayAddressSet", "NatGatewayAddressSet", &shape_NatGatewayAddressList },
+    { "NatGatewayId", "natGatewayId", "NatGatewayId", &shape_of_string },
+    { "ProvisionedBandwidth", "provisionedBandwidth", "ProvisionedBandwidth", &shape_ProvisionedBandwidth },
+    { "State", "state", "State", &shape_NatGatewayState },
+    { "SubnetId", "subnetId", "SubnetId", &shape_of_string },
+    { "VpcId", "vpcId", "VpcId", &shape_of_string },
+    { "Tags", "tagSet", "TagSet", &shape_TagList },
+    { "ConnectivityType", "connectivityType", "ConnectivityType", &shape_ConnectivityType },
+    { "AvailabilityMode", "availabilityMode", "AvailabilityMode", &shape_AvailabilityMode },
+    { "AutoScalingIps", "autoScalingIps", "AutoScalingIps", &shape_AutoScalingIpsState },
+    { "AutoProvisionZones", "autoProvisionZones", "AutoProvisionZones", &shape_AutoScalingIpsState },
+    { "AttachedAppliances", "attachedApplianceSet", "AttachedApplianceSet", &shape_NatGatewayAttachedApplianceList },
+    { "RouteTableId", "routeTableId", "RouteTableId", &shape_of_string },
+    { 0 },
+} };
+static const struct shape shape_CreateNatGatewayResult = { SHAPE_STRUCTURE, (const struct member[]){
+    { "ClientToken", "clientToken", "ClientToken", &shape_of_string },
+    { "NatGateway", "natGateway", "NatGateway", &shape_NatGateway },
     { 0 },
 } };
 static const struct shape shape_CreateNetworkAclRequest = { SHAPE_STRUCTURE, (const struct member[]){
@@ -1049,9 +1178,122 @@ static const struct shape shape_CreateVpcRequest = { SHAPE_STRUCTURE, (const str
     { "AmazonProvidedIpv6CidrBlock", "amazonProvidedIpv6CidrBlock", "AmazonProvidedIpv6CidrBlock", &shape_of_boolean },
     { 0 },
 } };
+static const struct shape shape_VpcEndpointType = { SHAPE_STRING, NULL, NULL, "Interface Gateway GatewayLoadBalancer Resource ServiceNetwork Tunnel" };
+static const struct shape shape_IpAddressType = { SHAPE_STRING, NULL, NULL, "ipv4 dualstack ipv6" };
+static const struct shape shape_DnsRecordIpType = { SHAPE_STRING, NULL, NULL, "ipv4 dualstack ipv6 service-defined" };
+static const struct shape shape_DnsOptionsSpecification = { SHAPE_STRUCTURE, (const struct member[]){
+    { "DnsRecordIpType", "DnsRecordIpType", "DnsRecordIpType", &shape_DnsRecordIpType },
+    { "PrivateDnsOnlyForInboundResolverEndpoint", "PrivateDnsOnlyForInboundResolverEndpoint", "PrivateDnsOnlyForInboundResolverEndpoint", &shape_of_boolean },
+    { "PrivateDnsPreference", "PrivateDnsPreference", "PrivateDnsPreference", &shape_of_string },
+    { "PrivateDnsSpecifiedDomains", "PrivateDnsSpecifiedDomain", "PrivateDnsSpecifiedDomain", &shape_IpPrefixList },
+    { 0 },
+} };
+static const struct shape shape_SubnetConfiguration = { SHAPE_STRUCTURE, (const struct member[]){
+    { "SubnetId", "SubnetId", "SubnetId", &shape_of_string },
+    { "Ipv4", "Ipv4", "Ipv4", &shape_of_string },
+    { "Ipv6", "Ipv6", "Ipv6", &shape_of_string },
+    { 0 },
+} };
+static const struct shape shape_SubnetConfigurationsList = { SHAPE_LIST, NULL, &shape_SubnetConfiguration, "item" };
+static const struct shape shape_CreateVpcEndpointRequest = { SHAPE_STRUCTURE, (const struct member[]){
+    { "DryRun", "DryRun", "DryRun", &shape_of_boolean },
+    { "VpcEndpointType", "VpcEndpointType", "VpcEndpointType", &shape_VpcEndpointType },
+    { "VpcId", "VpcId", "VpcId", &shape_of_string, true },
+    { "ServiceName", "ServiceName", "ServiceName", &shape_of_string },
+    { "PolicyDocument", "PolicyDocument", "PolicyDocument", &shape_of_string },
+    { "RouteTableIds", "RouteTableId", "RouteTableId", &shape_IpPrefixList },
+    { "SubnetIds", "SubnetId", "SubnetId", &shape_IpPrefixList },
+    { "SecurityGroupIds", "SecurityGroupId", "SecurityGroupId", &shape_IpPrefixList },
+    { "IpAddressType", "IpAddressType", "IpAddressType", &shape_IpAddressType },
+    { "DnsOptions", "DnsOptions", "DnsOptions", &shape_DnsOptionsSpecification },
+    { "ClientToken", "ClientToken", "ClientToken", &shape_of_string },
+    { "PrivateDnsEnabled", "PrivateDnsEnabled", "PrivateDnsEnabled", &shape_of_boolean },
+    { "TagSpecifications", "TagSpecification", "TagSpecification", &shape_TagSpecificationList },
+    { "SubnetConfigurations", "SubnetConfiguration", "SubnetConfiguration", &shape_SubnetConfigurationsList },
+    { "ServiceNetworkArn", "ServiceNetworkArn", "ServiceNetworkArn", &shape_of_string },
+    { "ResourceConfigurationArn", "ResourceConfigurationArn", "ResourceConfigurationArn", &shape_of_string },
+    { "ServiceRegion", "ServiceRegion", "ServiceRegion", &shape_of_string },
+    { 0 },
+} };
+static const struct shape shape_State = { SHAPE_STRING, NULL, NULL, "PendingAcceptance Pending Available Deleting Deleted Rejected Failed Expired Partial" };
+static const struct shape shape_DnsOptions = { SHAPE_STRUCTURE, (const struct member[]){
+    { "DnsRecordIpType", "dnsRecordIpType", "DnsRecordIpType", &shape_DnsRecordIpType },
+    { "PrivateDnsOnlyForInboundResolverEndpoint", "privateDnsOnlyForInboundResolverEndpoint", "PrivateDnsOnlyForInboundResolverEndpoint", &shape_of_boolean },
+    { "PrivateDnsPreference", "privateDnsPreference", "PrivateDnsPreference", &shape_of_string },
+    { "PrivateDnsSpecifiedDomains", "privateDnsSpecifiedDomainSet", "PrivateDnsSpecifiedDomainSet", &shape_IpPrefixList },
+    { 0 },
+} };
+static const struct shape shape_DnsEntry = { SHAPE_STRUCTURE, (const struct member[]){
+    { "DnsName", "dnsName", "DnsName", &shape_of_string },
+    { "HostedZoneId", "hostedZoneId", "HostedZoneId", &shape_of_string },
+    { 0 },
+} };
+static const struct shape shape_DnsEntrySet = { SHAPE_LIST, NULL, &shape_DnsEntry, "item" };
+static const struct shape shape_LastError = { SHAPE_STRUCTURE, (const struct member[]){
+    { "Message", "message", "Message", &shape_of_string },
+    { "Code", "code", "Code", &shape_of_string },
+    { 0 },
+} };
+static const struct shape shape_SubnetIpPrefixes = { SHAPE_STRUCTURE, (const struct member[]){
+    { "SubnetId", "subnetId", "SubnetId", &shape_of_string },
+    { "IpPrefixes", "ipPrefixSet", "IpPrefixSet", &shape_IpPrefixList },
+    { 0 },
+} };
+static const struct shape shape_SubnetIpPrefixesList = { SHAPE_LIST, NULL, &shape_SubnetIpPrefixes, "item" };
+static const struct shape shape_PayerResponsibilityScope = { SHAPE_STRING, NULL, NULL, "vpc-endpoint-charges resource-gateway-charges" };
+static const struct shape shape_PayerResponsibilityType = { SHAPE_STRING, NULL, NULL, "vpc-endpoint-account resource-gateway-account vpc-endpoint-service-account" };
+static const struct shape shape_PayerResponsibilityEntry = { SHAPE_STRUCTURE, (const struct member[]){
+    { "Scope", "scope", "Scope", &shape_PayerResponsibilityScope },
+    { "PayerResponsibilityType", "payerResponsibilityType", "PayerResponsibilityType", &shape_PayerResponsibilityType },
+    { 0 },
+} };
+static const struct shape shape_PayerResponsibilitySet = { SHAPE_LIST, NULL, &shape_PayerResponsibilityEntry, "item" };
+static const struct shape shape_VpcEndpoint = { SHAPE_STRUCTURE, (const struct member[]){
+    { "VpcEndpointId", "vpcEndpointId", "VpcEndpointId", &shape_of_string },
+    { "VpcEndpointType", "vpcEndpointType", "VpcEndpointType", &shape_VpcEndpointType },
+    { "VpcId", "vpcId", "VpcId", &shape_of_string },
+    { "ServiceName", "serviceName", "ServiceName", &shape_of_string },
+    { "State", "state", "State", &shape_State },
+    { "PolicyDocument", "policyDocument", "PolicyDocument", &shape_of_string },
+    { "RouteTableIds", "routeTableIdSet", "RouteTableIdSet", &shape_IpPrefixList },
+    { "SubnetIds", "subnetIdSet", "SubnetIdSet", &shape_IpPrefixList },
+    { "Groups", "groupSet", "GroupSet", &shape_GroupIdentifierList },
+    { "IpAddressType", "ipAddressType", "IpAddressType", &shape_IpAddressType },
+    { "DnsOptions", "dnsOptions", "DnsOptions", &shape_DnsOptions },
+    { "PrivateDnsEnabled", "privateDnsEnabled", "PrivateDnsEnabled", &shape_of_boolean },
+    { "RequesterManaged", "requesterManaged", "RequesterManaged", &shape_of_boolean },
+    { "NetworkInterfaceIds", "networkInterfaceIdSet", "NetworkInterfaceIdSet", &shape_IpPrefixList },
+    { "DnsEntries", "dnsEntrySet", "DnsEntrySet", &shape_DnsEntrySet },
+    { "CreationTimestamp", "creationTimestamp", "CreationTimestamp", &shape_of_timestamp },
+    { "Tags", "tagSet", "TagSet", &shape_TagList },
+    { "OwnerId", "ownerId", "OwnerId", &shape_of_string },
+    { "LastError", "lastError", "LastError", &shape_LastError },
+    { "Ipv4Prefixes", "ipv4PrefixSet", "Ipv4PrefixSet", &shape_SubnetIpPrefixesList },
+    { "Ipv6Prefixes", "ipv6PrefixSet", "Ipv6PrefixSet", &shape_SubnetIpPrefixesList },
+    { "FailureReason", "failureReason", "FailureReason", &shape_of_string },
+    { "ServiceNetworkArn", "serviceNetworkArn", "ServiceNetworkArn", &shape_of_string },
+    { "ResourceConfigurationArn", "resourceConfigurationArn", "ResourceConfigurationArn", &shape_of_string },
+    { "ServiceRegion", "serviceRegion", "ServiceRegion", &shape_of_string },
+    { "PayerResponsibilities", "payerResponsibilitySet", "PayerResponsibilitySet", &shape_PayerResponsibilitySet },
+    { 0 },
+} };
+static const struct shape shape_CreateVpcEndpointResult = { SHAPE_STRUCTURE, (const struct member[]){
+    { "VpcEndpoint", "vpcEndpoint", "VpcEndpoint", &shape_VpcEndpoint },
+    { "ClientToken", "clientToken", "ClientToken", &shape_of_string },
+    { 0 },
+} };
 static const struct shape shape_DeleteDhcpOptionsRequest = { SHAPE_STRUCTURE, (const struct member[]){
     { "DhcpOptionsId", "DhcpOptionsId", "DhcpOptionsId", &shape_of_string, true },
     { "DryRun", "dryRun", "DryRun", &shape_of_boolean },
+    { 0 },
+} };
+static const struct shape shape_DeleteEgressOnlyInternetGatewayRequest = { SHAPE_STRUCTURE, (const struct member[]){
+    { "DryRun", "DryRun", "DryRun", &shape_of_boolean },
+    { "EgressOnlyInternetGatewayId", "EgressOnlyInternetGatewayId", "EgressOnlyInternetGatewayId", &shape_of_string, true },
+    { 0 },
+} };
+static const struct shape shape_DeleteEgressOnlyInternetGatewayResult = { SHAPE_STRUCTURE, (const struct member[]){
+    { "ReturnCode", "returnCode", "ReturnCode", &shape_of_boolean },
     { 0 },
 } };
 static const struct shape shape_DeleteInternetGatewayRequest = { SHAPE_STRUCTURE, (const struct member[]){
@@ -1068,6 +1310,15 @@ static const struct shape shape_DeleteKeyPairRequest = { SHAPE_STRUCTURE, (const
 static const struct shape shape_DeleteKeyPairResult = { SHAPE_STRUCTURE, (const struct member[]){
     { "Return", "return", "Return", &shape_of_boolean },
     { "KeyPairId", "keyPairId", "KeyPairId", &shape_of_string },
+    { 0 },
+} };
+static const struct shape shape_DeleteNatGatewayRequest = { SHAPE_STRUCTURE, (const struct member[]){
+    { "DryRun", "DryRun", "DryRun", &shape_of_boolean },
+    { "NatGatewayId", "NatGatewayId", "NatGatewayId", &shape_of_string, true },
+    { 0 },
+} };
+static const struct shape shape_DeleteNatGatewayResult = { SHAPE_STRUCTURE, (const struct member[]){
+    { "NatGatewayId", "natGatewayId", "NatGatewayId", &shape_of_string },
     { 0 },
 } };
 static const struct shape shape_DeleteNetworkAclRequest = { SHAPE_STRUCTURE, (const struct member[]){
@@ -1137,6 +1388,26 @@ static const struct shape shape_DeleteVpcRequest = { SHAPE_STRUCTURE, (const str
     { "DryRun", "dryRun", "DryRun", &shape_of_boolean },
     { 0 },
 } };
+static const struct shape shape_DeleteVpcEndpointsRequest = { SHAPE_STRUCTURE, (const struct member[]){
+    { "DryRun", "DryRun", "DryRun", &shape_of_boolean },
+    { "VpcEndpointIds", "VpcEndpointId", "VpcEndpointId", &shape_IpPrefixList, true },
+    { 0 },
+} };
+static const struct shape shape_UnsuccessfulItemError = { SHAPE_STRUCTURE, (const struct member[]){
+    { "Code", "code", "Code", &shape_of_string },
+    { "Message", "message", "Message", &shape_of_string },
+    { 0 },
+} };
+static const struct shape shape_UnsuccessfulItem = { SHAPE_STRUCTURE, (const struct member[]){
+    { "Error", "error", "Error", &shape_UnsuccessfulItemError },
+    { "ResourceId", "resourceId", "ResourceId", &shape_of_string },
+    { 0 },
+} };
+static const struct shape shape_UnsuccessfulItemSet = { SHAPE_LIST, NULL, &shape_UnsuccessfulItem, "item" };
+static const struct shape shape_DeleteVpcEndpointsResult = { SHAPE_STRUCTURE, (const struct member[]){
+    { "Unsuccessful", "unsuccessful", "Unsuccessful", &shape_UnsuccessfulItemSet },
+    { 0 },
+} };
 static const struct shape shape_DeregisterImageRequest = { SHAPE_STRUCTURE, (const struct member[]){
     { "ImageId", "ImageId", "ImageId", &shape_of_string, true },
     { "DeleteAssociatedSnapshots", "DeleteAssociatedSnapshots", "DeleteAssociatedSnapshots", &shape_of_boolean },
@@ -1184,7 +1455,6 @@ static const struct shape shape_Filter = { SHAPE_STRUCTURE, (const struct member
     { 0 },
 } };
 static const struct shape shape_FilterList = { SHAPE_LIST, NULL, &shape_Filter, "Filter" };
-static const struct shape shape_AllocationIdList = { SHAPE_LIST, NULL, &shape_of_string, "AllocationId" };
 static const struct shape shape_DescribeAddressesRequest = { SHAPE_STRUCTURE, (const struct member[]){
     { "PublicIps", "PublicIp", "PublicIp", &shape_PublicIpStringList },
     { "DryRun", "dryRun", "DryRun", &shape_of_boolean },
@@ -1339,6 +1609,26 @@ static const struct filter filters_of_DescribeDhcpOptions[] = {
     { "tag:", "Tags[]" },
     { 0 },
 };
+static const struct shape shape_DescribeEgressOnlyInternetGatewaysRequest = { SHAPE_STRUCTURE, (const struct member[]){
+    { "DryRun", "DryRun", "DryRun", &shape_of_boolean },
+    { "EgressOnlyInternetGatewayIds", "EgressOnlyInternetGatewayId", "EgressOnlyInternetGatewayId", &shape_IpPrefixList },
+    { "MaxResults", "MaxResults", "MaxResults", &shape_of_integer },
+    { "NextToken", "NextToken", "NextToken", &shape_of_string },
+    { "Filters", "Filter", "Filter", &shape_FilterList },
+    { 0 },
+} };
+static const struct shape shape_EgressOnlyInternetGatewayList = { SHAPE_LIST, NULL, &shape_EgressOnlyInternetGateway, "item" };
+static const struct shape shape_DescribeEgressOnlyInternetGatewaysResult = { SHAPE_STRUCTURE, (const struct member[]){
+    { "EgressOnlyInternetGateways", "egressOnlyInternetGatewaySet", "EgressOnlyInternetGatewaySet", &shape_EgressOnlyInternetGatewayList },
+    { "NextToken", "nextToken", "NextToken", &shape_of_string },
+    { 0 },
+} };
+static const struct filter filters_of_DescribeEgressOnlyInternetGateways[] = {
+    { "tag-key", "Tags[].Key" },
+    { "tag-value", "Tags[].Value" },
+    { "tag:", "Tags[]" },
+    { 0 },
+};
 static const struct shape shape_ImageAttributeName = { SHAPE_STRING, NULL, NULL, "description kernel ramdisk launchPermission productCodes blockDeviceMapping sriovNetSupport bootMode tpmSupport uefiData lastLaunchedTime imdsSupport deregistrationProtection" };
 static const struct shape shape_DescribeImageAttributeRequest = { SHAPE_STRUCTURE, (const struct member[]){
     { "Attribute", "Attribute", "Attribute", &shape_ImageAttributeName, true },
@@ -1397,11 +1687,6 @@ static const struct shape shape_DescribeImagesRequest = { SHAPE_STRUCTURE, (cons
 } };
 static const struct shape shape_HypervisorType = { SHAPE_STRING, NULL, NULL, "ovm xen" };
 static const struct shape shape_DeviceType = { SHAPE_STRING, NULL, NULL, "ebs instance-store" };
-static const struct shape shape_StateReason = { SHAPE_STRUCTURE, (const struct member[]){
-    { "Code", "code", "Code", &shape_of_string },
-    { "Message", "message", "Message", &shape_of_string },
-    { 0 },
-} };
 static const struct shape shape_VirtualizationType = { SHAPE_STRING, NULL, NULL, "hvm paravirtual" };
 static const struct shape shape_BootModeValues = { SHAPE_STRING, NULL, NULL, "legacy-bios uefi uefi-preferred" };
 static const struct shape shape_TpmSupportValues = { SHAPE_STRING, NULL, NULL, "v2.0" };
@@ -1440,7 +1725,7 @@ static const struct shape shape_Image = { SHAPE_STRUCTURE, (const struct member[
     { "RootDeviceName", "rootDeviceName", "RootDeviceName", &shape_of_string },
     { "RootDeviceType", "rootDeviceType", "RootDeviceType", &shape_DeviceType },
     { "SriovNetSupport", "sriovNetSupport", "SriovNetSupport", &shape_of_string },
-    { "StateReason", "stateReason", "StateReason", &shape_StateReason },
+    { "StateReason", "stateReason", "StateReason", &shape_UnsuccessfulItemError },
     { "Tags", "tagSet", "TagSet", &shape_TagList },
     { "VirtualizationType", "virtualizationType", "VirtualizationType", &shape_VirtualizationType },
     { "BootMode", "bootMode", "BootMode", &shape_BootModeValues },
@@ -2111,12 +2396,11 @@ static const struct shape shape_InstanceNetworkInterface = { SHAPE_STRUCTURE, (c
     { 0 },
 } };
 static const struct shape shape_InstanceNetworkInterfaceList = { SHAPE_LIST, NULL, &shape_InstanceNetworkInterface, "item" };
-static const struct shape shape_AmdSevSnpSpecification = { SHAPE_STRING, NULL, NULL, "enabled disabled" };
 static const struct shape shape_CpuOptions = { SHAPE_STRUCTURE, (const struct member[]){
     { "CoreCount", "coreCount", "CoreCount", &shape_of_integer },
     { "ThreadsPerCore", "threadsPerCore", "ThreadsPerCore", &shape_of_integer },
-    { "AmdSevSnp", "amdSevSnp", "AmdSevSnp", &shape_AmdSevSnpSpecification },
-    { "NestedVirtualization", "nestedVirtualization", "NestedVirtualization", &shape_AmdSevSnpSpecification },
+    { "AmdSevSnp", "amdSevSnp", "AmdSevSnp", &shape_AutoScalingIpsState },
+    { "NestedVirtualization", "nestedVirtualization", "NestedVirtualization", &shape_AutoScalingIpsState },
     { 0 },
 } };
 static const struct shape shape_CapacityReservationPreference = { SHAPE_STRING, NULL, NULL, "capacity-reservations-only open none" };
@@ -2223,7 +2507,7 @@ static const struct shape shape_Instance = { SHAPE_STRUCTURE, (const struct memb
     { "SourceDestCheck", "sourceDestCheck", "SourceDestCheck", &shape_of_boolean },
     { "SpotInstanceRequestId", "spotInstanceRequestId", "SpotInstanceRequestId", &shape_of_string },
     { "SriovNetSupport", "sriovNetSupport", "SriovNetSupport", &shape_of_string },
-    { "StateReason", "stateReason", "StateReason", &shape_StateReason },
+    { "StateReason", "stateReason", "StateReason", &shape_UnsuccessfulItemError },
     { "Tags", "tagSet", "TagSet", &shape_TagList },
     { "VirtualizationType", "virtualizationType", "VirtualizationType", &shape_VirtualizationType },
     { "CpuOptions", "cpuOptions", "CpuOptions", &shape_CpuOptions },
@@ -2441,6 +2725,69 @@ static const struct filter filters_of_DescribeKeyPairs[] = {
     { "tag:", "Tags[]" },
     { 0 },
 };
+static const struct shape shape_DescribeManagedPrefixListsRequest = { SHAPE_STRUCTURE, (const struct member[]){
+    { "DryRun", "DryRun", "DryRun", &shape_of_boolean },
+    { "Filters", "Filter", "Filter", &shape_FilterList },
+    { "MaxResults", "MaxResults", "MaxResults", &shape_of_integer },
+    { "NextToken", "NextToken", "NextToken", &shape_of_string },
+    { "PrefixListIds", "PrefixListId", "PrefixListId", &shape_IpPrefixList },
+    { 0 },
+} };
+static const struct shape shape_PrefixListState = { SHAPE_STRING, NULL, NULL, "create-in-progress create-complete create-failed modify-in-progress modify-complete modify-failed restore-in-progress restore-complete restore-failed delete-in-progress delete-complete delete-failed" };
+static const struct shape shape_ManagedPrefixList = { SHAPE_STRUCTURE, (const struct member[]){
+    { "PrefixListId", "prefixListId", "PrefixListId", &shape_of_string },
+    { "AddressFamily", "addressFamily", "AddressFamily", &shape_of_string },
+    { "State", "state", "State", &shape_PrefixListState },
+    { "StateMessage", "stateMessage", "StateMessage", &shape_of_string },
+    { "PrefixListArn", "prefixListArn", "PrefixListArn", &shape_of_string },
+    { "PrefixListName", "prefixListName", "PrefixListName", &shape_of_string },
+    { "MaxEntries", "maxEntries", "MaxEntries", &shape_of_integer },
+    { "Version", "version", "Version", &shape_of_long },
+    { "Tags", "tagSet", "TagSet", &shape_TagList },
+    { "OwnerId", "ownerId", "OwnerId", &shape_of_string },
+    { "IpamPrefixListResolverTargetId", "ipamPrefixListResolverTargetId", "IpamPrefixListResolverTargetId", &shape_of_string },
+    { "IpamPrefixListResolverSyncEnabled", "ipamPrefixListResolverSyncEnabled", "IpamPrefixListResolverSyncEnabled", &shape_of_boolean },
+    { 0 },
+} };
+static const struct shape shape_ManagedPrefixListSet = { SHAPE_LIST, NULL, &shape_ManagedPrefixList, "item" };
+static const struct shape shape_DescribeManagedPrefixListsResult = { SHAPE_STRUCTURE, (const struct member[]){
+    { "NextToken", "nextToken", "NextToken", &shape_of_string },
+    { "PrefixLists", "prefixListSet", "PrefixListSet", &shape_ManagedPrefixListSet },
+    { 0 },
+} };
+static const struct filter filters_of_DescribeManagedPrefixLists[] = {
+    { "owner-id", "OwnerId" },
+    { "prefix-list-id", "PrefixListId" },
+    { "prefix-list-name", "PrefixListName" },
+    { "tag-key", "Tags[].Key" },
+    { "tag-value", "Tags[].Value" },
+    { "tag:", "Tags[]" },
+    { 0 },
+};
+static const struct shape shape_DescribeNatGatewaysRequest = { SHAPE_STRUCTURE, (const struct member[]){
+    { "DryRun", "DryRun", "DryRun", &shape_of_boolean },
+    { "Filter", "Filter", "Filter", &shape_FilterList },
+    { "MaxResults", "MaxResults", "MaxResults", &shape_of_integer },
+    { "NatGatewayIds", "NatGatewayId", "NatGatewayId", &shape_IpPrefixList },
+    { "NextToken", "NextToken", "NextToken", &shape_of_string },
+    { 0 },
+} };
+static const struct shape shape_NatGatewayList = { SHAPE_LIST, NULL, &shape_NatGateway, "item" };
+static const struct shape shape_DescribeNatGatewaysResult = { SHAPE_STRUCTURE, (const struct member[]){
+    { "NatGateways", "natGatewaySet", "NatGatewaySet", &shape_NatGatewayList },
+    { "NextToken", "nextToken", "NextToken", &shape_of_string },
+    { 0 },
+} };
+static const struct filter filters_of_DescribeNatGateways[] = {
+    { "nat-gateway-id", "NatGatewayId" },
+    { "state", "State" },
+    { "subnet-id", "SubnetId" },
+    { "tag-key", "Tags[].Key" },
+    { "tag-value", "Tags[].Value" },
+    { "tag:", "Tags[]" },
+    { "vpc-id", "VpcId" },
+    { 0 },
+};
 static const struct shape shape_DescribeNetworkAclsRequest = { SHAPE_STRUCTURE, (const struct member[]){
     { "NextToken", "NextToken", "NextToken", &shape_of_string },
     { "MaxResults", "MaxResults", "MaxResults", &shape_of_integer },
@@ -2537,6 +2884,23 @@ static const struct filter filters_of_DescribeNetworkInterfaces[] = {
     { "tag-value", "TagSet[].Value" },
     { "tag:", "TagSet[]" },
     { "vpc-id", "VpcId" },
+    { 0 },
+};
+static const struct shape shape_PrefixList = { SHAPE_STRUCTURE, (const struct member[]){
+    { "Cidrs", "cidrSet", "CidrSet", &shape_IpPrefixList },
+    { "PrefixListId", "prefixListId", "PrefixListId", &shape_of_string },
+    { "PrefixListName", "prefixListName", "PrefixListName", &shape_of_string },
+    { 0 },
+} };
+static const struct shape shape_PrefixListSet = { SHAPE_LIST, NULL, &shape_PrefixList, "item" };
+static const struct shape shape_DescribePrefixListsResult = { SHAPE_STRUCTURE, (const struct member[]){
+    { "NextToken", "nextToken", "NextToken", &shape_of_string },
+    { "PrefixLists", "prefixListSet", "PrefixListSet", &shape_PrefixListSet },
+    { 0 },
+} };
+static const struct filter filters_of_DescribePrefixLists[] = {
+    { "prefix-list-id", "PrefixListId" },
+    { "prefix-list-name", "PrefixListName" },
     { 0 },
 };
 static const struct shape shape_RegionNameStringList = { SHAPE_LIST, NULL, &shape_of_string, "RegionName" };
@@ -2934,6 +3298,93 @@ static const struct shape shape_DescribeVpcClassicLinkDnsSupportResult = { SHAPE
     { "Vpcs", "vpcs", "Vpcs", &shape_ClassicLinkDnsSupportList },
     { 0 },
 } };
+static const struct shape shape_DescribeVpcEndpointServicesRequest = { SHAPE_STRUCTURE, (const struct member[]){
+    { "DryRun", "DryRun", "DryRun", &shape_of_boolean },
+    { "ServiceNames", "ServiceName", "ServiceName", &shape_IpPrefixList },
+    { "Filters", "Filter", "Filter", &shape_FilterList },
+    { "MaxResults", "MaxResults", "MaxResults", &shape_of_integer },
+    { "NextToken", "NextToken", "NextToken", &shape_of_string },
+    { "ServiceRegions", "ServiceRegion", "ServiceRegion", &shape_IpPrefixList },
+    { 0 },
+} };
+static const struct shape shape_ServiceType = { SHAPE_STRING, NULL, NULL, "Interface Gateway GatewayLoadBalancer" };
+static const struct shape shape_ServiceTypeDetail = { SHAPE_STRUCTURE, (const struct member[]){
+    { "ServiceType", "serviceType", "ServiceType", &shape_ServiceType },
+    { 0 },
+} };
+static const struct shape shape_ServiceTypeDetailSet = { SHAPE_LIST, NULL, &shape_ServiceTypeDetail, "item" };
+static const struct shape shape_PrivateDnsDetails = { SHAPE_STRUCTURE, (const struct member[]){
+    { "PrivateDnsName", "privateDnsName", "PrivateDnsName", &shape_of_string },
+    { 0 },
+} };
+static const struct shape shape_PrivateDnsDetailsSet = { SHAPE_LIST, NULL, &shape_PrivateDnsDetails, "item" };
+static const struct shape shape_PayerResponsibility = { SHAPE_STRING, NULL, NULL, "ServiceOwner" };
+static const struct shape shape_DnsNameState = { SHAPE_STRING, NULL, NULL, "pendingVerification verified failed" };
+static const struct shape shape_ServiceConnectivityType = { SHAPE_STRING, NULL, NULL, "ipv4 ipv6" };
+static const struct shape shape_SupportedIpAddressTypes = { SHAPE_LIST, NULL, &shape_ServiceConnectivityType, "item" };
+static const struct shape shape_ServiceDetail = { SHAPE_STRUCTURE, (const struct member[]){
+    { "ServiceName", "serviceName", "ServiceName", &shape_of_string },
+    { "ServiceId", "serviceId", "ServiceId", &shape_of_string },
+    { "ServiceType", "serviceType", "ServiceType", &shape_ServiceTypeDetailSet },
+    { "ServiceRegion", "serviceRegion", "ServiceRegion", &shape_of_string },
+    { "AvailabilityZoneIds", "availabilityZoneIdSet", "AvailabilityZoneIdSet", &shape_IpPrefixList },
+    { "AvailabilityZones", "availabilityZoneSet", "AvailabilityZoneSet", &shape_IpPrefixList },
+    { "Owner", "owner", "Owner", &shape_of_string },
+    { "BaseEndpointDnsNames", "baseEndpointDnsNameSet", "BaseEndpointDnsNameSet", &shape_IpPrefixList },
+    { "PrivateDnsName", "privateDnsName", "PrivateDnsName", &shape_of_string },
+    { "PrivateDnsNames", "privateDnsNameSet", "PrivateDnsNameSet", &shape_PrivateDnsDetailsSet },
+    { "VpcEndpointPolicySupported", "vpcEndpointPolicySupported", "VpcEndpointPolicySupported", &shape_of_boolean },
+    { "AcceptanceRequired", "acceptanceRequired", "AcceptanceRequired", &shape_of_boolean },
+    { "ManagesVpcEndpoints", "managesVpcEndpoints", "ManagesVpcEndpoints", &shape_of_boolean },
+    { "PayerResponsibility", "payerResponsibility", "PayerResponsibility", &shape_PayerResponsibility },
+    { "Tags", "tagSet", "TagSet", &shape_TagList },
+    { "PrivateDnsNameVerificationState", "privateDnsNameVerificationState", "PrivateDnsNameVerificationState", &shape_DnsNameState },
+    { "SupportedIpAddressTypes", "supportedIpAddressTypeSet", "SupportedIpAddressTypeSet", &shape_SupportedIpAddressTypes },
+    { 0 },
+} };
+static const struct shape shape_ServiceDetailSet = { SHAPE_LIST, NULL, &shape_ServiceDetail, "item" };
+static const struct shape shape_DescribeVpcEndpointServicesResult = { SHAPE_STRUCTURE, (const struct member[]){
+    { "ServiceNames", "serviceNameSet", "ServiceNameSet", &shape_IpPrefixList },
+    { "ServiceDetails", "serviceDetailSet", "ServiceDetailSet", &shape_ServiceDetailSet },
+    { "NextToken", "nextToken", "NextToken", &shape_of_string },
+    { 0 },
+} };
+static const struct filter filters_of_DescribeVpcEndpointServices[] = {
+    { "owner", "Owner" },
+    { "service-name", "ServiceName" },
+    { "service-region", "ServiceRegion" },
+    { "supported-ip-address-types", "SupportedIpAddressTypes[]" },
+    { "tag-key", "Tags[].Key" },
+    { "tag-value", "Tags[].Value" },
+    { "tag:", "Tags[]" },
+    { 0 },
+};
+static const struct shape shape_DescribeVpcEndpointsRequest = { SHAPE_STRUCTURE, (const struct member[]){
+    { "DryRun", "DryRun", "DryRun", &shape_of_boolean },
+    { "VpcEndpointIds", "VpcEndpointId", "VpcEndpointId", &shape_IpPrefixList },
+    { "Filters", "Filter", "Filter", &shape_FilterList },
+    { "MaxResults", "MaxResults", "MaxResults", &shape_of_integer },
+    { "NextToken", "NextToken", "NextToken", &shape_of_string },
+    { 0 },
+} };
+static const struct shape shape_VpcEndpointSet = { SHAPE_LIST, NULL, &shape_VpcEndpoint, "item" };
+static const struct shape shape_DescribeVpcEndpointsResult = { SHAPE_STRUCTURE, (const struct member[]){
+    { "VpcEndpoints", "vpcEndpointSet", "VpcEndpointSet", &shape_VpcEndpointSet },
+    { "NextToken", "nextToken", "NextToken", &shape_of_string },
+    { 0 },
+} };
+static const struct filter filters_of_DescribeVpcEndpoints[] = {
+    { "ip-address-type", "IpAddressType" },
+    { "service-name", "ServiceName" },
+    { "service-region", "ServiceRegion" },
+    { "tag-key", "Tags[].Key" },
+    { "tag-value", "Tags[].Value" },
+    { "tag:", "Tags[]" },
+    { "vpc-endpoint-id", "VpcEndpointId" },
+    { "vpc-endpoint-type", "VpcEndpointType" },
+    { "vpc-id", "VpcId" },
+    { 0 },
+};
 static const struct shape shape_DescribeVpcsRequest = { SHAPE_STRUCTURE, (const struct member[]){
     { "Filters", "Filter", "Filter", &shape_FilterList },
     { "VpcIds", "VpcId", "VpcId", &shape_VpcClassicLinkIdList },
@@ -2991,6 +3442,13 @@ static const struct shape shape_DisassociateAddressRequest = { SHAPE_STRUCTURE, 
     { "DryRun", "dryRun", "DryRun", &shape_of_boolean },
     { 0 },
 } };
+static const struct shape shape_DisassociateNatGatewayAddressRequest = { SHAPE_STRUCTURE, (const struct member[]){
+    { "NatGatewayId", "NatGatewayId", "NatGatewayId", &shape_of_string, true },
+    { "AssociationIds", "AssociationId", "AssociationId", &shape_IpPrefixList, true },
+    { "MaxDrainDurationSeconds", "MaxDrainDurationSeconds", "MaxDrainDurationSeconds", &shape_of_integer },
+    { "DryRun", "DryRun", "DryRun", &shape_of_boolean },
+    { 0 },
+} };
 static const struct shape shape_DisassociateRouteTableRequest = { SHAPE_STRUCTURE, (const struct member[]){
     { "DryRun", "dryRun", "DryRun", &shape_of_boolean },
     { "AssociationId", "associationId", "AssociationId", &shape_of_string, true },
@@ -3014,6 +3472,25 @@ static const struct shape shape_GetInstanceUefiDataRequest = { SHAPE_STRUCTURE, 
 static const struct shape shape_GetInstanceUefiDataResult = { SHAPE_STRUCTURE, (const struct member[]){
     { "InstanceId", "instanceId", "InstanceId", &shape_of_string },
     { "UefiData", "uefiData", "UefiData", &shape_of_string },
+    { 0 },
+} };
+static const struct shape shape_GetManagedPrefixListEntriesRequest = { SHAPE_STRUCTURE, (const struct member[]){
+    { "DryRun", "DryRun", "DryRun", &shape_of_boolean },
+    { "PrefixListId", "PrefixListId", "PrefixListId", &shape_of_string, true },
+    { "TargetVersion", "TargetVersion", "TargetVersion", &shape_of_long },
+    { "MaxResults", "MaxResults", "MaxResults", &shape_of_integer },
+    { "NextToken", "NextToken", "NextToken", &shape_of_string },
+    { 0 },
+} };
+static const struct shape shape_PrefixListEntry = { SHAPE_STRUCTURE, (const struct member[]){
+    { "Cidr", "cidr", "Cidr", &shape_of_string },
+    { "Description", "description", "Description", &shape_of_string },
+    { 0 },
+} };
+static const struct shape shape_PrefixListEntrySet = { SHAPE_LIST, NULL, &shape_PrefixListEntry, "item" };
+static const struct shape shape_GetManagedPrefixListEntriesResult = { SHAPE_STRUCTURE, (const struct member[]){
+    { "Entries", "entrySet", "EntrySet", &shape_PrefixListEntrySet },
+    { "NextToken", "nextToken", "NextToken", &shape_of_string },
     { 0 },
 } };
 static const struct shape shape_of_blob = { SHAPE_BLOB };
@@ -3120,7 +3597,7 @@ static const struct shape shape_ModifyInstanceCpuOptionsRequest = { SHAPE_STRUCT
     { "InstanceId", "InstanceId", "InstanceId", &shape_of_string, true },
     { "CoreCount", "CoreCount", "CoreCount", &shape_of_integer },
     { "ThreadsPerCore", "ThreadsPerCore", "ThreadsPerCore", &shape_of_integer },
-    { "NestedVirtualization", "NestedVirtualization", "NestedVirtualization", &shape_AmdSevSnpSpecification },
+    { "NestedVirtualization", "NestedVirtualization", "NestedVirtualization", &shape_AutoScalingIpsState },
     { "DryRun", "DryRun", "DryRun", &shape_of_boolean },
     { 0 },
 } };
@@ -3128,7 +3605,7 @@ static const struct shape shape_ModifyInstanceCpuOptionsResult = { SHAPE_STRUCTU
     { "InstanceId", "instanceId", "InstanceId", &shape_of_string },
     { "CoreCount", "coreCount", "CoreCount", &shape_of_integer },
     { "ThreadsPerCore", "threadsPerCore", "ThreadsPerCore", &shape_of_integer },
-    { "NestedVirtualization", "nestedVirtualization", "NestedVirtualization", &shape_AmdSevSnpSpecification },
+    { "NestedVirtualization", "nestedVirtualization", "NestedVirtualization", &shape_AutoScalingIpsState },
     { 0 },
 } };
 static const struct shape shape_InstanceCreditSpecificationRequest = { SHAPE_STRUCTURE, (const struct member[]){
@@ -3294,6 +3771,23 @@ static const struct shape shape_ModifyVpcAttributeRequest = { SHAPE_STRUCTURE, (
     { "EnableDnsSupport", "EnableDnsSupport", "EnableDnsSupport", &shape_AttributeBooleanValue },
     { "VpcId", "vpcId", "VpcId", &shape_of_string, true },
     { "EnableNetworkAddressUsageMetrics", "EnableNetworkAddressUsageMetrics", "EnableNetworkAddressUsageMetrics", &shape_AttributeBooleanValue },
+    { 0 },
+} };
+static const struct shape shape_ModifyVpcEndpointRequest = { SHAPE_STRUCTURE, (const struct member[]){
+    { "DryRun", "DryRun", "DryRun", &shape_of_boolean },
+    { "VpcEndpointId", "VpcEndpointId", "VpcEndpointId", &shape_of_string, true },
+    { "ResetPolicy", "ResetPolicy", "ResetPolicy", &shape_of_boolean },
+    { "PolicyDocument", "PolicyDocument", "PolicyDocument", &shape_of_string },
+    { "AddRouteTableIds", "AddRouteTableId", "AddRouteTableId", &shape_IpPrefixList },
+    { "RemoveRouteTableIds", "RemoveRouteTableId", "RemoveRouteTableId", &shape_IpPrefixList },
+    { "AddSubnetIds", "AddSubnetId", "AddSubnetId", &shape_IpPrefixList },
+    { "RemoveSubnetIds", "RemoveSubnetId", "RemoveSubnetId", &shape_IpPrefixList },
+    { "AddSecurityGroupIds", "AddSecurityGroupId", "AddSecurityGroupId", &shape_IpPrefixList },
+    { "RemoveSecurityGroupIds", "RemoveSecurityGroupId", "RemoveSecurityGroupId", &shape_IpPrefixList },
+    { "IpAddressType", "IpAddressType", "IpAddressType", &shape_IpAddressType },
+    { "DnsOptions", "DnsOptions", "DnsOptions", &shape_DnsOptionsSpecification },
+    { "PrivateDnsEnabled", "PrivateDnsEnabled", "PrivateDnsEnabled", &shape_of_boolean },
+    { "SubnetConfigurations", "SubnetConfiguration", "SubnetConfiguration", &shape_SubnetConfigurationsList },
     { 0 },
 } };
 static const struct shape shape_VpcTenancy = { SHAPE_STRING, NULL, NULL, "default" };
@@ -3492,8 +3986,8 @@ static const struct shape shape_CreditSpecificationRequest = { SHAPE_STRUCTURE, 
 static const struct shape shape_CpuOptionsRequest = { SHAPE_STRUCTURE, (const struct member[]){
     { "CoreCount", "CoreCount", "CoreCount", &shape_of_integer },
     { "ThreadsPerCore", "ThreadsPerCore", "ThreadsPerCore", &shape_of_integer },
-    { "AmdSevSnp", "AmdSevSnp", "AmdSevSnp", &shape_AmdSevSnpSpecification },
-    { "NestedVirtualization", "NestedVirtualization", "NestedVirtualization", &shape_AmdSevSnpSpecification },
+    { "AmdSevSnp", "AmdSevSnp", "AmdSevSnp", &shape_AutoScalingIpsState },
+    { "NestedVirtualization", "NestedVirtualization", "NestedVirtualization", &shape_AutoScalingIpsState },
     { 0 },
 } };
 static const struct shape shape_HibernationOptionsRequest = { SHAPE_STRUCTURE, (const struct member[]){
@@ -3681,6 +4175,13 @@ static const struct shape shape_UnassignPrivateIpAddressesRequest = { SHAPE_STRU
     { "PrivateIpAddresses", "privateIpAddress", "PrivateIpAddress", &shape_PrivateIpAddressStringList },
     { 0 },
 } };
+static const struct shape shape_UnassignPrivateNatGatewayAddressRequest = { SHAPE_STRUCTURE, (const struct member[]){
+    { "NatGatewayId", "NatGatewayId", "NatGatewayId", &shape_of_string, true },
+    { "PrivateIpAddresses", "PrivateIpAddress", "PrivateIpAddress", &shape_IpPrefixList, true },
+    { "MaxDrainDurationSeconds", "MaxDrainDurationSeconds", "MaxDrainDurationSeconds", &shape_of_integer },
+    { "DryRun", "DryRun", "DryRun", &shape_of_boolean },
+    { 0 },
+} };
 static const struct shape shape_SecurityGroupRuleDescription = { SHAPE_STRUCTURE, (const struct member[]){
     { "SecurityGroupRuleId", "SecurityGroupRuleId", "SecurityGroupRuleId", &shape_of_string },
     { "Description", "Description", "Description", &shape_of_string },
@@ -3700,8 +4201,10 @@ static const struct operation operations[] = {
     { "AllocateAddress", &shape_AllocateAddressRequest, &shape_AllocateAddressResult },
     { "AssignIpv6Addresses", &shape_AssignIpv6AddressesRequest, &shape_AssignIpv6AddressesResult },
     { "AssignPrivateIpAddresses", &shape_AssignPrivateIpAddressesRequest, &shape_AssignPrivateIpAddressesResult },
+    { "AssignPrivateNatGatewayAddress", &shape_AssignPrivateNatGatewayAddressRequest, &shape_AssignPrivateNatGatewayAddressResult },
     { "AssociateAddress", &shape_AssociateAddressRequest, &shape_AssociateAddressResult },
     { "AssociateDhcpOptions", &shape_AssociateDhcpOptionsRequest, NULL },
+    { "AssociateNatGatewayAddress", &shape_AssociateNatGatewayAddressRequest, &shape_AssignPrivateNatGatewayAddressResult },
     { "AssociateRouteTable", &shape_AssociateRouteTableRequest, &shape_AssociateRouteTableResult },
     { "AssociateSubnetCidrBlock", &shape_AssociateSubnetCidrBlockRequest, &shape_AssociateSubnetCidrBlockResult },
     { "AssociateVpcCidrBlock", &shape_AssociateVpcCidrBlockRequest, &shape_AssociateVpcCidrBlockResult },
@@ -3714,9 +4217,11 @@ static const struct operation operations[] = {
     { "CreateDefaultSubnet", &shape_CreateDefaultSubnetRequest, &shape_CreateDefaultSubnetResult },
     { "CreateDefaultVpc", &shape_CreateDefaultVpcRequest, &shape_CreateDefaultVpcResult },
     { "CreateDhcpOptions", &shape_CreateDhcpOptionsRequest, &shape_CreateDhcpOptionsResult },
+    { "CreateEgressOnlyInternetGateway", &shape_CreateEgressOnlyInternetGatewayRequest, &shape_CreateEgressOnlyInternetGatewayResult },
     { "CreateImage", &shape_CreateImageRequest, &shape_CreateImageResult },
     { "CreateInternetGateway", &shape_CreateInternetGatewayRequest, &shape_CreateInternetGatewayResult },
     { "CreateKeyPair", &shape_CreateKeyPairRequest, &shape_KeyPair },
+    { "CreateNatGateway", &shape_CreateNatGatewayRequest, &shape_CreateNatGatewayResult },
     { "CreateNetworkAcl", &shape_CreateNetworkAclRequest, &shape_CreateNetworkAclResult },
     { "CreateNetworkAclEntry", &shape_CreateNetworkAclEntryRequest, NULL },
     { "CreateNetworkInterface", &shape_CreateNetworkInterfaceRequest, &shape_CreateNetworkInterfaceResult },
@@ -3728,9 +4233,12 @@ static const struct operation operations[] = {
     { "CreateTags", &shape_CreateTagsRequest, NULL },
     { "CreateVolume", &shape_CreateVolumeRequest, &shape_Volume },
     { "CreateVpc", &shape_CreateVpcRequest, &shape_CreateDefaultVpcResult },
+    { "CreateVpcEndpoint", &shape_CreateVpcEndpointRequest, &shape_CreateVpcEndpointResult },
     { "DeleteDhcpOptions", &shape_DeleteDhcpOptionsRequest, NULL },
+    { "DeleteEgressOnlyInternetGateway", &shape_DeleteEgressOnlyInternetGatewayRequest, &shape_DeleteEgressOnlyInternetGatewayResult },
     { "DeleteInternetGateway", &shape_DeleteInternetGatewayRequest, NULL },
     { "DeleteKeyPair", &shape_DeleteKeyPairRequest, &shape_DeleteKeyPairResult },
+    { "DeleteNatGateway", &shape_DeleteNatGatewayRequest, &shape_DeleteNatGatewayResult },
     { "DeleteNetworkAcl", &shape_DeleteNetworkAclRequest, NULL },
     { "DeleteNetworkAclEntry", &shape_DeleteNetworkAclEntryRequest, NULL },
     { "DeleteNetworkInterface", &shape_DeleteNetworkInterfaceRequest, NULL },
@@ -3742,12 +4250,14 @@ static const struct operation operations[] = {
     { "DeleteTags", &shape_DeleteTagsRequest, NULL },
     { "DeleteVolume", &shape_DeleteVolumeRequest, NULL },
     { "DeleteVpc", &shape_DeleteVpcRequest, NULL },
+    { "DeleteVpcEndpoints", &shape_DeleteVpcEndpointsRequest, &shape_DeleteVpcEndpointsResult },
     { "DeregisterImage", &shape_DeregisterImageRequest, &shape_DeregisterImageResult },
     { "DescribeAccountAttributes", &shape_DescribeAccountAttributesRequest, &shape_DescribeAccountAttributesResult },
     { "DescribeAddresses", &shape_DescribeAddressesRequest, &shape_DescribeAddressesResult, filters_of_DescribeAddresses },
     { "DescribeAddressesAttribute", &shape_DescribeAddressesAttributeRequest, &shape_DescribeAddressesAttributeResult },
     { "DescribeAvailabilityZones", &shape_DescribeAvailabilityZonesRequest, &shape_DescribeAvailabilityZonesResult, filters_of_DescribeAvailabilityZones },
     { "DescribeDhcpOptions", &shape_DescribeDhcpOptionsRequest, &shape_DescribeDhcpOptionsResult, filters_of_DescribeDhcpOptions },
+    { "DescribeEgressOnlyInternetGateways", &shape_DescribeEgressOnlyInternetGatewaysRequest, &shape_DescribeEgressOnlyInternetGatewaysResult, filters_of_DescribeEgressOnlyInternetGateways },
     { "DescribeImageAttribute", &shape_DescribeImageAttributeRequest, &shape_ImageAttribute },
     { "DescribeImages", &shape_DescribeImagesRequest, &shape_DescribeImagesResult, filters_of_DescribeImages },
     { "DescribeInstanceAttribute", &shape_DescribeInstanceAttributeRequest, &shape_InstanceAttribute },
@@ -3758,9 +4268,12 @@ static const struct operation operations[] = {
     { "DescribeInstances", &shape_DescribeInstancesRequest, &shape_DescribeInstancesResult, filters_of_DescribeInstances },
     { "DescribeInternetGateways", &shape_DescribeInternetGatewaysRequest, &shape_DescribeInternetGatewaysResult, filters_of_DescribeInternetGateways },
     { "DescribeKeyPairs", &shape_DescribeKeyPairsRequest, &shape_DescribeKeyPairsResult, filters_of_DescribeKeyPairs },
+    { "DescribeManagedPrefixLists", &shape_DescribeManagedPrefixListsRequest, &shape_DescribeManagedPrefixListsResult, filters_of_DescribeManagedPrefixLists },
+    { "DescribeNatGateways", &shape_DescribeNatGatewaysRequest, &shape_DescribeNatGatewaysResult, filters_of_DescribeNatGateways },
     { "DescribeNetworkAcls", &shape_DescribeNetworkAclsRequest, &shape_DescribeNetworkAclsResult, filters_of_DescribeNetworkAcls },
     { "DescribeNetworkInterfaceAttribute", &shape_DescribeNetworkInterfaceAttributeRequest, &shape_DescribeNetworkInterfaceAttributeResult },
     { "DescribeNetworkInterfaces", &shape_DescribeNetworkInterfacesRequest, &shape_DescribeNetworkInterfacesResult, filters_of_DescribeNetworkInterfaces },
+    { "DescribePrefixLists", &shape_DescribeManagedPrefixListsRequest, &shape_DescribePrefixListsResult, filters_of_DescribePrefixLists },
     { "DescribeRegions", &shape_DescribeRegionsRequest, &shape_DescribeRegionsResult, filters_of_DescribeRegions },
     { "DescribeRouteTables", &shape_DescribeRouteTablesRequest, &shape_DescribeRouteTablesResult, filters_of_DescribeRouteTables },
     { "DescribeSecurityGroupRules", &shape_DescribeSecurityGroupRulesRequest, &shape_DescribeSecurityGroupRulesResult, filters_of_DescribeSecurityGroupRules },
@@ -3774,17 +4287,21 @@ static const struct operation operations[] = {
     { "DescribeVpcAttribute", &shape_DescribeVpcAttributeRequest, &shape_DescribeVpcAttributeResult },
     { "DescribeVpcClassicLink", &shape_DescribeVpcClassicLinkRequest, &shape_DescribeVpcClassicLinkResult, filters_of_DescribeVpcClassicLink },
     { "DescribeVpcClassicLinkDnsSupport", &shape_DescribeVpcClassicLinkDnsSupportRequest, &shape_DescribeVpcClassicLinkDnsSupportResult },
+    { "DescribeVpcEndpointServices", &shape_DescribeVpcEndpointServicesRequest, &shape_DescribeVpcEndpointServicesResult, filters_of_DescribeVpcEndpointServices },
+    { "DescribeVpcEndpoints", &shape_DescribeVpcEndpointsRequest, &shape_DescribeVpcEndpointsResult, filters_of_DescribeVpcEndpoints },
     { "DescribeVpcs", &shape_DescribeVpcsRequest, &shape_DescribeVpcsResult, filters_of_DescribeVpcs },
     { "DetachInternetGateway", &shape_AttachInternetGatewayRequest, NULL },
     { "DetachNetworkInterface", &shape_DetachNetworkInterfaceRequest, NULL },
     { "DetachVolume", &shape_DetachVolumeRequest, &shape_VolumeAttachment },
     { "DisableImageDeprecation", &shape_DisableImageDeprecationRequest, &shape_CreateRouteResult },
     { "DisassociateAddress", &shape_DisassociateAddressRequest, NULL },
+    { "DisassociateNatGatewayAddress", &shape_DisassociateNatGatewayAddressRequest, &shape_AssignPrivateNatGatewayAddressResult },
     { "DisassociateRouteTable", &shape_DisassociateRouteTableRequest, NULL },
     { "DisassociateSubnetCidrBlock", &shape_DisassociateSubnetCidrBlockRequest, &shape_AssociateSubnetCidrBlockResult },
     { "DisassociateVpcCidrBlock", &shape_DisassociateSubnetCidrBlockRequest, &shape_AssociateVpcCidrBlockResult },
     { "EnableImageDeprecation", &shape_EnableImageDeprecationRequest, &shape_CreateRouteResult },
     { "GetInstanceUefiData", &shape_GetInstanceUefiDataRequest, &shape_GetInstanceUefiDataResult },
+    { "GetManagedPrefixListEntries", &shape_GetManagedPrefixListEntriesRequest, &shape_GetManagedPrefixListEntriesResult },
     { "ImportKeyPair", &shape_ImportKeyPairRequest, &shape_ImportKeyPairResult },
     { "ModifyImageAttribute", &shape_ModifyImageAttributeRequest, NULL },
     { "ModifyInstanceAttribute", &shape_ModifyInstanceAttributeRequest, NULL },
@@ -3800,6 +4317,7 @@ static const struct operation operations[] = {
     { "ModifySubnetAttribute", &shape_ModifySubnetAttributeRequest, NULL },
     { "ModifyVolume", &shape_ModifyVolumeRequest, &shape_ModifyVolumeResult },
     { "ModifyVpcAttribute", &shape_ModifyVpcAttributeRequest, NULL },
+    { "ModifyVpcEndpoint", &shape_ModifyVpcEndpointRequest, &shape_CreateRouteResult },
     { "ModifyVpcTenancy", &shape_ModifyVpcTenancyRequest, &shape_ModifyVpcTenancyResult },
     { "MonitorInstances", &shape_MonitorInstancesRequest, &shape_MonitorInstancesResult },
     { "RebootInstances", &shape_MonitorInstancesRequest, NULL },
@@ -3818,6 +4336,7 @@ static const struct operation operations[] = {
     { "TerminateInstances", &shape_TerminateInstancesRequest, &shape_TerminateInstancesResult },
     { "UnassignIpv6Addresses", &shape_UnassignIpv6AddressesRequest, &shape_UnassignIpv6AddressesResult },
     { "UnassignPrivateIpAddresses", &shape_UnassignPrivateIpAddressesRequest, NULL },
+    { "UnassignPrivateNatGatewayAddress", &shape_UnassignPrivateNatGatewayAddressRequest, &shape_AssignPrivateNatGatewayAddressResult },
     { "UnmonitorInstances", &shape_MonitorInstancesRequest, &shape_MonitorInstancesResult },
     { "UpdateSecurityGroupRuleDescriptionsEgress", &shape_UpdateSecurityGroupRuleDescriptionsEgressRequest, &shape_CreateRouteResult },
     { "UpdateSecurityGroupRuleDescriptionsIngress", &shape_UpdateSecurityGroupRuleDescriptionsEgressRequest, &shape_CreateRouteResult },

@@ -15,7 +15,12 @@ SCALARS = {
 }
 JSON_TYPES = {"string": str, "boolean": bool, "integer": int, "long": int, "timestamp": (int, float)}
 # What AWS sends although its own model leaves it out.
-UNLISTED_VALUES = {("AttachmentStatus", "available"), ("NetworkInterfaceStatus", "pending")}
+UNLISTED_VALUES = {
+    ("AttachmentStatus", "available"),
+    ("NetworkInterfaceStatus", "pending"),
+    ("NetworkInterfaceType", "nat_gateway"),
+    ("State", "available"),
+}
 
 
 def local_name(element):

@@ -1,0 +1,120 @@
+/* What the files about VPCs and their contents offer; the conventions are those of ec2.h. */
+#pragma once
+
+#include "base/cidr.h"
+#include "handlers/resource.h"
+#include "handlers/service.h"
+
+extern const struct resource_type address_type, dhcp_options_type, egress_only_gateway_type,
+    internet_gateway_type, nat_gateway_type, network_acl_type, network_interface_type, route_table_type,
+    security_group_rule_type, security_group_type, subnet_type, vpc_endpoint_type, vpc_type;
+
+/* ---- vpc.c, vpc_block.c, default_vpc.c ---- */
+/* Stores a new VPC with its main route table, default ACL and default group. */
+void vpc_establish(struct call *call, json_t *vpc, struct cidr block);
+/* The VPC's associated blocks of both families, as text. */
+json_t *vpc_blocks(const json_t *vpc);
+/* Parses an IPv4 block of /16 to /28; width is 0 on failure. */
+MUST_CHECK struct cidr vpc_read_block(struct call *call, const char *text, const char *range_error);
+json_t *vpc_add_block(struct call *call, json_t *vpc, struct cidr block);
+json_t *vpc_add_ipv6_block(struct call *call, json_t *vpc);
+MUST_CHECK json_t *default_vpc(struct call *call);
+/* The default subnet of the zone or, with NULL, the first that has a free address. */
+MUST_CHECK json_t *default_subnet(struct call *call, const char *zone);
+bool region_is_set_up(struct call *call);
+extern const struct action region_set_up;
+
+/* ---- subnet.c ---- */
+void subnet_establish(struct call *call, json_t *subnet, const json_t *vpc, const char *zone,
+                      const char *block);
+struct cidr subnet_ipv6_block(const json_t *subnet);
+
+/* ---- ip_allocation.c ---- */
+int64_t ip_free_in_subnet(struct call *call, const json_t *subnet);
+bool ip_subnet_has_room(struct call *call, const json_t *subnet);
+/* Each adds the address to the interface; NULL has one chosen. */
+MUST_CHECK bool ip_assign_private(struct call *call, json_t *interface, const json_t *subnet,
+                                  const char *address);
+MUST_CHECK bool ip_assign_ipv6(struct call *call, json_t *interface, const json_t *subnet,
+                               const char *address);
+MUST_CHECK const char *ip_choose_public(struct call *call, const char *identity);
+
+/* ---- dhcp_options.c, network_acl.c, internet_gateway.c, route_table.c, route.c ---- */
+/* Stores the region's default set and returns its ID. */
+const char *dhcp_options_make_default(struct call *call);
+void network_acl_make_default(struct call *call, const json_t *vpc);
+json_t *network_acl_default(struct call *call, const char *vpc_id);
+/* Adds or removes the IPv6 twins of the entries that AWS itself makes, and stores the ACLs. */
+void network_acls_follow_ipv6(struct call *call, const json_t *vpc);
+json_t *internet_gateway_of_vpc(struct call *call, const char *vpc_id);
+void route_table_make_main(struct call *call, const char *vpc_id);
+json_t *route_table_main(struct call *call, const char *vpc_id);
+/* Stores the tables that the subnet leaves. */
+void route_tables_forget_subnet(struct call *call, const char *subnet_id);
+/* A table's routes as Describe shows them, the implied ones included. */
+json_t *routes_view(struct call *call, const json_t *table);
+
+/* ---- security_group.c, security_group_rule.c ---- */
+void security_group_make_default(struct call *call, const json_t *vpc);
+json_t *security_group_named(struct call *call, const char *vpc_id, const char *name);
+/* The group that GroupId names, or GroupName in the default VPC. */
+MUST_CHECK json_t *security_group_requested(struct call *call, const json_t *in);
+/* An interface's Groups from IDs that must be in the VPC; the default group if there are none. */
+MUST_CHECK json_t *security_groups_for_interface(struct call *call, const char *vpc_id, const json_t *ids);
+/* Stores a rule that allows all traffic to or from { CidrIpv4 }, { CidrIpv6 } or a group. */
+void rule_allow_all(struct call *call, const char *group_id, bool egress, json_t *peer);
+/* Rules, merged into IpPermissions. */
+json_t *rules_as_permissions(struct call *call, const json_t *rules, bool egress);
+/* "tcp", "udp", "icmp" or "icmpv6" for its number, else the number; NULL if it is neither. */
+const char *protocol_name(const char *text);
+
+/* ---- network_interface.c, interface_*.c, address.c ---- */
+/* Fills in a new interface from the members that CreateNetworkInterface and RunInstances share. */
+MUST_CHECK bool interface_configure(struct call *call, json_t *interface, const json_t *subnet,
+                                    const json_t *in);
+/* The part of that which gives it its addresses. */
+MUST_CHECK bool interface_assign_first(struct call *call, json_t *interface, const json_t *subnet,
+                                       const json_t *in);
+/* Adds the listed addresses, then as many more as asked. */
+MUST_CHECK bool interface_assign(struct call *call, json_t *interface, bool ipv6, const json_t *listed,
+                                 int64_t more);
+/* Removes a secondary address, and ends the association of its Elastic IP. */
+MUST_CHECK bool interface_unassign_private(struct call *call, json_t *interface, const char *address);
+MUST_CHECK bool interface_make_ipv6_primary(struct call *call, json_t *interface, bool primary);
+/* An instance's interfaces, by device index. */
+json_t *interfaces_of_instance(struct call *call, const char *instance_id);
+json_t *interface_primary(struct call *call, const char *instance_id);
+MUST_CHECK bool interface_attach(struct call *call, json_t *interface, const json_t *instance, int64_t index);
+/* Deletes it, and ends the associations of its Elastic IPs. */
+void interface_destroy(struct call *call, const json_t *interface);
+/* Stores the interface. */
+void interface_detach(struct call *call, json_t *interface);
+/* Like resource_get(), but refuses an interface that AWS manages. */
+MUST_CHECK json_t *interface_get_own(struct call *call, const char *id);
+/* Gives or takes the automatic public address as the instance's state demands, and stores it. */
+MUST_CHECK bool interface_refresh_public_ip(struct call *call, json_t *interface);
+json_t *addresses_of_interface(struct call *call, const char *interface_id);
+/* These two store the address. */
+MUST_CHECK bool address_associate(struct call *call, json_t *address, const char *interface_id,
+                                  const char *private_ip);
+void address_disassociate(struct call *call, json_t *address);
+
+/* ---- nat_address.c ---- */
+/* NULL once the gateway is deleted or has failed. */
+json_t *nat_interface(struct call *call, const json_t *gateway);
+/* The addresses of a gateway's interface, as NatGatewayAddresses. */
+json_t *nat_addresses(struct call *call, const json_t *interface);
+/* These two add secondary addresses, and store the interface. */
+MUST_CHECK bool nat_add_private(struct call *call, json_t *interface, const json_t *listed, int64_t more);
+MUST_CHECK bool nat_add_public(struct call *call, json_t *interface, const json_t *allocation_ids,
+                               const json_t *private_ips);
+
+/* ---- prefix_list.c, vpc_endpoint.c ---- */
+/* The region's lists, as Describe shows them. Each is named after its endpoint service. */
+json_t *prefix_lists(struct call *call);
+MUST_CHECK json_t *prefix_list_get(struct call *call, const char *id);
+MUST_CHECK json_t *prefix_list_of_service(struct call *call, const char *service);
+/* The routes that endpoints add to the table. */
+json_t *vpc_endpoint_routes(struct call *call, const char *table_id);
+/* Stores the endpoints that lose the table. */
+void vpc_endpoints_forget_table(struct call *call, const char *table_id);
