@@ -18,7 +18,7 @@
     "allowed_account_ids forbidden_account_ids http_proxy https_proxy no_proxy custom_ca_bundle " \
     "use_fips_endpoint use_dualstack_endpoint skip_metadata_api_check "                           \
     "ec2_metadata_service_endpoint"
-#define CANCELLED_BLOCKS "assume_role assume_role_with_web_identity"
+#define CANCELLED_BLOCKS "assume_role assume_role_with_web_identity endpoints"
 
 /* "aws", and any other name that required_providers gives to the same provider. */
 static json_t *local_names(const json_t *blocks)
@@ -72,13 +72,16 @@ static void add_provider(struct buffer *text, const json_t *provider, const char
             buffer_printf(text, "  %s = null\n", name);
     /* An override can only replace blocks; one that repeats zero times removes them. */
     FOR_EACH (type, text_split(CANCELLED_BLOCKS, " "))
-        if (has_block(provider, str(type)))
+        if (has_block(provider, str(type)) && !(url && is(type, "", "endpoints")))
             buffer_printf(text, "  dynamic \"%s\" {\n    for_each = []\n    content {}\n  }\n", str(type));
 
-    buffer_add_text(text, "  endpoints {\n");
-    FOR_EACH (service, text_split(SERVICES, " "))
-        buffer_printf(text, "    %s = \"%s\"\n", str(service), url);
-    buffer_add_text(text, "  }\n}\n");
+    if (url) {
+        buffer_add_text(text, "  endpoints {\n");
+        FOR_EACH (service, text_split(SERVICES, " "))
+            buffer_printf(text, "    %s = \"%s\"\n", str(service), url);
+        buffer_add_text(text, "  }\n");
+    }
+    buffer_add_text(text, "}\n");
 }
 
 const char *override_text(const json_t *blocks, const char *url, bool is_root)

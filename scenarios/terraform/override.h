@@ -8,5 +8,6 @@
 /* Terraform applies override files in the order of their names, so ours comes last. */
 #define OVERRIDE_FILE "zzzz_driftrig_override.tf"
 
-/* The file's text, for a module with these blocks (configuration.h); "" if it needs none. */
+/* The file's text, for a module with these blocks (configuration.h); "" if it needs none.
+ * Without a URL, the provider is left to AWS_ENDPOINT_URL, and its own endpoints are cancelled. */
 const char *override_text(const json_t *blocks, const char *url, bool is_root);

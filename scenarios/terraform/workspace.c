@@ -17,6 +17,7 @@
 
 /* Providers listen on a socket in TMPDIR, and a socket's whole path must fit in 108 bytes. */
 #define LONGEST_TMPDIR 85
+#define OBEYS_ENDPOINT_URL "5.70.0"
 
 static bool has_mirror(const struct workspace *workspace)
 {
@@ -98,6 +99,14 @@ static bool execute(struct workspace *workspace, const json_t *arguments, const 
 
 /* ---- Modules ---- */
 
+/* An endpoints block costs a recent provider two seconds each time that it is configured, so only
+ * providers that are not known to obey AWS_ENDPOINT_URL get one. */
+static const char *url_to_spell_out(const struct workspace *workspace)
+{
+    const char *version = installed_version(workspace->folder);
+    return version && strverscmp(version, OBEYS_ENDPOINT_URL) >= 0 ? NULL : workspace->endpoint->url;
+}
+
 /* Writes the module's override file, and returns the module's own blocks. */
 static json_t *secure_module(struct workspace *workspace, const char *folder)
 {
@@ -109,7 +118,7 @@ static json_t *secure_module(struct workspace *workspace, const char *folder)
     if (!blocks)
         return NULL;
 
-    const char *text = override_text(blocks, workspace->endpoint->url, text_is(folder, workspace->folder));
+    const char *text = override_text(blocks, url_to_spell_out(workspace), text_is(folder, workspace->folder));
     if (*text && !is_ours)
         return problem("the module %s configures an aws provider outside the scratch copy: give it a "
                        "relative source",
@@ -196,7 +205,9 @@ static bool initialise(struct workspace *workspace, const json_t *arguments, str
     bool ran = execute(workspace, command, environment, result);
     if (lock >= 0)
         close(lock);
-    return ran && secure_fetched_modules(workspace);
+    /* Only now is the provider's version known, which the overrides depend on. */
+    return ran && prepare_module(workspace, workspace->folder, json_object()) &&
+           secure_fetched_modules(workspace);
 }
 
 bool workspace_run(struct workspace *workspace, const json_t *arguments, struct process_result *result)
