@@ -1,0 +1,42 @@
+"""Every Describe action takes the filters that AWS documents for it."""
+
+import re
+from fnmatch import fnmatch
+from pathlib import Path
+
+from botocore import xform_name
+from botocore.exceptions import ClientError
+from steps import where
+
+ACTIONS_PAGE = Path(__file__).resolve().parents[2] / "docs" / "actions.md"
+# Filters on members that driftrig does not keep, as patterns.
+NOT_KEPT = {}
+
+
+def documented_filters(operation):
+    members = operation.input_shape.members if operation.input_shape else {}
+    parameter = members.get("Filters") or members.get("Filter")
+    names = re.findall(r"<li>\s*<p>\s*<code>([\w.:-]+)</code>", parameter.documentation) if parameter else []
+    return [name.rstrip(":") + ":Name" if name.rstrip(":") == "tag" else name for name in names]
+
+
+def is_accepted(ec2, action, name):
+    try:
+        getattr(ec2, xform_name(action))(Filters=where(name, "sg-01234567"))
+    except ClientError as error:
+        return f"'{name}' is invalid" not in error.response["Error"]["Message"]
+    return True
+
+
+def test_only_filters_on_members_that_are_not_kept_are_refused(ec2):
+    section = ACTIONS_PAGE.read_text().split("## EC2")[1].split("\n## ")[0]
+    actions = re.findall(r"\bDescribe\w+", section)
+    assert "DescribeInstances" in actions
+
+    wrong = {}
+    for action in actions:
+        patterns = NOT_KEPT.get(action, "").split()
+        for name in documented_filters(ec2.meta.service_model.operation_model(action)):
+            if is_accepted(ec2, action, name) == any(fnmatch(name, pattern) for pattern in patterns):
+                wrong.setdefault(action, []).append(name)
+    assert not wrong, wrong

@@ -1,0 +1,43 @@
+resource "aws_instance" "host" {
+  ami           = "ami-0123456789abcdef0"
+  instance_type = "m5.large"
+  subnet_id     = aws_subnet.public.id
+  depends_on    = [aws_internet_gateway.main]
+}
+
+resource "aws_network_interface" "extra" {
+  subnet_id          = aws_subnet.public.id
+  description        = var.changed ? "changed" : "extra"
+  private_ips        = var.changed ? ["10.0.1.10", "10.0.1.11"] : ["10.0.1.10"]
+  ipv6_address_count = var.changed ? 2 : 1
+  source_dest_check  = var.changed
+  security_groups    = [var.changed ? aws_security_group.bare.id : aws_security_group.inline.id]
+}
+
+resource "aws_network_interface_attachment" "extra" {
+  instance_id          = aws_instance.host.id
+  network_interface_id = aws_network_interface.extra.id
+  device_index         = 1
+}
+
+resource "aws_eip" "extra" {
+  domain                    = "vpc"
+  network_interface         = aws_network_interface.extra.id
+  associate_with_private_ip = "10.0.1.10"
+  tags                      = { Name = "extra" }
+  depends_on                = [aws_internet_gateway.main]
+
+  # The provider never reads this back, so an import would leave it unset.
+  lifecycle {
+    ignore_changes = [associate_with_private_ip]
+  }
+}
+
+resource "aws_eip" "host" {
+  tags = { Name = "host" }
+}
+
+resource "aws_eip_association" "host" {
+  allocation_id        = aws_eip.host.id
+  network_interface_id = aws_instance.host.primary_network_interface_id
+}
