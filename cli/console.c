@@ -22,8 +22,9 @@ static int console(const json_t *options, const json_t *operands)
     json_t *words = state_replace_addresses("terraform.tfstate", operands);
     if (!words)
         return command_failed();
-    json_t *reply =
-        http_post(option_endpoint(options), "console", OBJECT("args", words, "actor", get(options, "as")));
+    json_t *request = OBJECT("args", words, "actor", get(options, "as"));
+    copy_members(request, options, "on before count");
+    json_t *reply = http_post(option_endpoint(options), "console", request);
     if (!reply)
         return command_refused();
     if (get_bool(options, "json"))
@@ -41,8 +42,11 @@ const struct command console_command = {
         "A TARGET is an ID, a Name tag, or a Terraform address in ./terraform.tfstate. It is found in\n"
         "whichever region holds it. The account comes from AWS_ACCESS_KEY_ID.",
     .example = "driftrig console --as alice tag web Team=data",
-    .options =
-        OPTIONS({ "as", "NAME", "who the journal says did it (console)" }, ENDPOINT_OPTION, JSON_OPTION),
+    .options = OPTIONS({ "as", "NAME", "who the journal says did it (console)" },
+                       { "on", "ACTION", "wait, and do it once the next such API call has succeeded" },
+                       { "before", NULL, "with --on: do it just before that call instead" },
+                       { "count", "N", "with --on: do it for each of the next N calls (1)" }, ENDPOINT_OPTION,
+                       JSON_OPTION),
     .least = 1,
     .most = SIZE_MAX,
     .more_help = print_verbs,

@@ -2,6 +2,7 @@
 #include "base/process.h"
 #include "base/scratch.h"
 #include "cli/tool_options.h"
+#include "scenarios/runner/controls.h"
 #include "scenarios/terraform/emulator.h"
 
 #include <signal.h>
@@ -88,6 +89,11 @@ static int execute(const json_t *options, const json_t *operands)
     if (get_bool(options, "fast") && !attach_fast_mode(options, environment))
         return command_failed();
 
+    if (has(options, "load") && !control_restore(emulator.endpoint, get_str(options, "load"))) {
+        emulator_stop(&emulator);
+        return command_failed();
+    }
+
     sigset_t signals = block_signals();
     struct program program = { operands, environment, .interactive = true };
     pid_t child = process_start(program, -1, -1);
@@ -107,10 +113,10 @@ const struct command exec_command = {
                "not cover a client that ignores AWS_ENDPOINT_URL (AWS providers 2.x to 4.x), code that\n"
                "names its own endpoints or keys, or a Terraform backend. `driftrig run` covers those.",
     .example = "driftrig exec -- aws ec2 describe-vpcs",
-    .options =
-        OPTIONS({ "fast", NULL, "give Terraform a warm provider that does not sleep" }, PLUGIN_DIR_OPTION,
-                MOST_PROVIDERS_OPTION, { "region", "REGION", "else AWS_REGION, else " DEFAULT_REGION },
-                { "seed", "N", "choose other IDs and addresses" }),
+    .options = OPTIONS(
+        { "fast", NULL, "give Terraform a warm provider that does not sleep" }, PLUGIN_DIR_OPTION,
+        MOST_PROVIDERS_OPTION, { "region", "REGION", "else AWS_REGION, else " DEFAULT_REGION },
+        { "load", "FILE", "restore this snapshot first" }, { "seed", "N", "choose other IDs and addresses" }),
     .least = 1,
     .most = SIZE_MAX,
     .wraps_command = true,

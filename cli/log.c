@@ -48,6 +48,8 @@ static void print_entry(const json_t *entry)
         printf("    %s %s: %s%s\n", paint(stdout, RED, "refused:"),
                text_printable(get_str(entry, "error.code")), text_printable(get_str(entry, "error.message")),
                has(entry, "repeats") ? text_printf(" (%ld times)", get_int(entry, "repeats") + 1) : "");
+    if (has(entry, "fault"))
+        printf("    %s %s\n", paint(stdout, YELLOW, "fault:"), get_str(entry, "fault"));
     size_t changes = count(entry, "changes");
     for (size_t i = 0; i < changes && i < MOST_CHANGES_SHOWN; i++)
         print_change(json_array_get(get(entry, "changes"), i));

@@ -1,5 +1,6 @@
 #include "base/timestamp.h"
 #include "cli/command.h"
+#include "server/dispatch.h"
 #include "server/server.h"
 
 #include <stdio.h>
@@ -12,11 +13,19 @@ static bool read_settings(const json_t *options, struct server_settings *setting
         .host = get_str_or(options, "host", "127.0.0.1"),
         .data = get_str_or(options, "data", NULL),
         .strict = get_bool(options, "strict"),
+        .load = get_str_or(options, "load", NULL),
+        .account = get_str_or(options, "account", NULL),
     };
     if (!option_int(options, "port", 0, 65535, &port) ||
         !option_int(options, "seed", 0, INT64_MAX, &settings->seed))
         return false;
     settings->port = (int)port;
+
+    const char *settle = get_str_or(options, "settle", "0"), *account = settings->account;
+    if (!duration_parse(settle, &settings->settle) || settings->settle > LONGEST_SETTLE)
+        return problem("--settle takes a number of seconds, up to a day, not '%s'", settle);
+    if (account && (!text_made_of(account, DIGITS) || strlen(account) != strlen(DEFAULT_ACCOUNT)))
+        return problem("--account takes 12 digits, not '%s'", account);
 
     const char *clock = get_str_or(options, "clock", NULL);
     return !clock || (timestamp_parse(clock, &settings->fixed_time) && settings->fixed_time > 0) ||
@@ -52,6 +61,9 @@ const struct command serve_command = {
                 { "data", "DIR", "keep the cloud in this folder; without it, all goes at exit" },
                 { "seed", "N", "another seed gives other IDs and addresses (0)" },
                 { "clock", "TIME", "hold the clock at this time instead of following the wall clock" },
+                { "settle", "SECONDS", "how long states such as pending and stopping last (0)" },
+                { "load", "FILE", "restore this snapshot before the first call" },
+                { "account", "ID", "the account that --load fills (" DEFAULT_ACCOUNT ")" },
                 { "strict", NULL, "refuse image IDs that are neither made here nor in the catalogue" }),
     .run = serve,
 };

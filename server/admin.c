@@ -1,12 +1,17 @@
 #include "server/admin.h"
 
 #include "base/problem.h"
+#include "base/snapshot_file.h"
 #include "base/timestamp.h"
 #include "handlers/service.h"
 #include "server/aws.h"
 #include "server/console/console.h"
 #include "server/dispatch.h"
+#include "server/fault.h"
+#include "server/fixture.h"
 #include "server/history.h"
+#include "server/rule.h"
+#include "server/trigger.h"
 #include "server/wire/credential.h"
 #include "server/wire/form.h"
 #include "store/clock.h"
@@ -15,6 +20,7 @@
 
 #define PREFIX "/_driftrig/"
 #define LOCALSTACK_HEALTH "/_localstack/health"
+#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 #define LOG_PAGE 1000
 #define LONGEST_ACTOR 64
 
@@ -50,19 +56,33 @@ static json_t *get_log(struct call *call, const json_t *in)
     return history_read(&query);
 }
 
-static json_t *get_clock(UNUSED struct call *call, UNUSED const json_t *in)
+static json_t *get_clock(struct call *call, UNUSED const json_t *in)
 {
-    return OBJECT("now", timestamp_text(clock_now()));
+    return OBJECT("now", timestamp_text(clock_now()), "held", clock_is_held(), "settle", call->settle);
+}
+
+static bool read_duration(struct call *call, const json_t *in, const char *name, int64_t *seconds)
+{
+    return !get(in, name) || duration_parse(to_text(get(in, name)), seconds) ||
+           call_misused(call, "'%s' is not a duration, such as 90, 15m, 2h or 1d", to_text(get(in, name)));
 }
 
 static json_t *post_clock(struct call *call, const json_t *in)
 {
-    int64_t seconds;
-    if (!duration_parse(to_text(get(in, "advance")), &seconds))
-        return call_misused(call, "'%s' is not a duration, such as 90, 15m, 2h or 1d",
-                            to_text(get(in, "advance")));
-    if (!get_bool(in, "check") && !clock_advance(seconds))
+    int64_t advance = 0;
+    FOR_EACH_MEMBER (name, value, in)
+        if (!text_among(name, "advance settle check"))
+            return call_misused(call, "the clock takes advance and settle, not '%s'", name);
+    if (!read_duration(call, in, "advance", &advance) || !read_duration(call, in, "settle", &call->settle))
+        return NULL;
+    if (call->settle > LONGEST_SETTLE)
+        return call_misused(call, "a passing state can last at most 1d");
+    if (get_bool(in, "check"))
+        return json_object();
+
+    if (advance && !clock_advance(advance))
         return call_fail(call, "InvalidParameterValue", "%s", problem_text());
+    dispatch_set_settle(call->settle);
     return get_clock(call, in);
 }
 
@@ -79,6 +99,10 @@ static json_t *post_console(struct call *call, const json_t *in)
 {
     if (!act_by_hand(call, in) || !console_check(call, get(in, "args")))
         return NULL;
+    if (get(in, "on"))
+        return trigger_add(call, in);
+    if (get(in, "before") || get(in, "count"))
+        return call_misused(call, "--before and --count go with --on ACTION");
     return get_bool(in, "check") ? json_object() : console_run(call, get(in, "args"));
 }
 
@@ -112,13 +136,45 @@ static json_t *get_verbs(UNUSED struct call *call, UNUSED const json_t *in)
     return OBJECT("verbs", console_verbs());
 }
 
+static json_t *get_snapshot(struct call *call, UNUSED const json_t *in)
+{
+    return fixture_take(call);
+}
+
+static json_t *post_snapshot(struct call *call, const json_t *in)
+{
+    return act_by_hand(call, NULL) ? fixture_restore(call, in) : NULL;
+}
+
+static json_t *post_reset(struct call *call, const json_t *in)
+{
+    json_t *reply = act_by_hand(call, in) ? fixture_reset(call) : NULL;
+    if (reply)
+        rules_clear(call->account);
+    return reply;
+}
+
+static json_t *get_faults(struct call *call, UNUSED const json_t *in)
+{
+    return OBJECT("faults", rules_list(call->account));
+}
+
+static json_t *clear_faults(struct call *call, UNUSED const json_t *in)
+{
+    return OBJECT("cleared", rules_clear(call->account));
+}
+
 static const struct route {
     const char *method, *name;
     json_t *(*answer)(struct call *call, const json_t *in);
 } routes[] = {
-    { "GET", "health", get_health },     { "GET", "log", get_log },           { "GET", "clock", get_clock },
-    { "POST", "clock", post_clock },     { "POST", "console", post_console }, { "POST", "call", post_call },
+    { "GET", "health", get_health },     { "GET", "log", get_log },
+    { "GET", "clock", get_clock },       { "POST", "clock", post_clock },
+    { "POST", "console", post_console }, { "POST", "call", post_call },
     { "GET", "resource", get_resource }, { "GET", "verbs", get_verbs },
+    { "GET", "snapshot", get_snapshot }, { "POST", "snapshot", post_snapshot },
+    { "POST", "reset", post_reset },     { "GET", "faults", get_faults },
+    { "POST", "faults", fault_add },     { "POST", "faults/clear", clear_faults },
 };
 
 bool admin_owns(const struct request *request)
@@ -126,9 +182,14 @@ bool admin_owns(const struct request *request)
     return text_starts(request->path, PREFIX) || text_is(request->path, LOCALSTACK_HEALTH);
 }
 
-size_t admin_body_limit(UNUSED const struct request *request)
+static bool is_snapshot(const struct request *request)
 {
-    return MIB;
+    return text_is(request->path, PREFIX "snapshot");
+}
+
+size_t admin_body_limit(const struct request *request)
+{
+    return is_snapshot(request) ? SNAPSHOT_LARGEST : MIB;
 }
 
 static const struct route *find_route(struct call *call, const struct request *request)
@@ -155,13 +216,15 @@ static json_t *read_body(struct call *call, const struct request *request)
         call->error.status = 413;
         return NULL;
     }
+    const char *text = buffer_text(&request->body);
+    size_t skip = text_starts(text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
     json_error_t error;
-    json_t *body = request->body.length ? json_loadb(request->body.data, request->body.length, 0, &error)
-                                        : json_object();
-    if (!json_is_object(body))
-        return call_fail(call, "InvalidJson", "The body is not a JSON object: %s",
-                         body ? "it is a list" : error.text);
-    return body;
+    json_t *body = request->body.length
+                       ? json_loadb(text + skip, request->body.length - skip, JSON_REJECT_DUPLICATES, &error)
+                       : json_object();
+    if (!body)
+        return call_fail(call, "InvalidJson", "The body is not JSON: line %d: %s", error.line, error.text);
+    return json_is_object(body) ? body : call_fail(call, "InvalidJson", "The body is a list, not an object");
 }
 
 static json_t *perform(struct call *call, const struct request *request)
@@ -190,6 +253,6 @@ void admin_answer(const struct request *request, struct response *response)
         response->status = call.error.status;
     }
     response->content_type = "application/json";
-    buffer_add_text(&response->body, to_json(reply, JSON_COMPACT));
+    buffer_add_text(&response->body, to_json(reply, is_snapshot(request) ? SNAPSHOT_LAYOUT : JSON_COMPACT));
     buffer_add_char(&response->body, '\n');
 }

@@ -2,10 +2,14 @@
 
 #include "base/problem.h"
 #include "server/dispatch.h"
+#include "server/fault.h"
+#include "server/rule.h"
+#include "server/trigger.h"
 #include "server/wire/credential.h"
 #include "server/wire/decode.h"
 #include "server/wire/encode.h"
 #include "server/wire/form.h"
+#include "store/clock.h"
 
 #include <string.h>
 
@@ -100,6 +104,9 @@ static bool open_envelope(struct envelope *envelope, struct call *call, const st
     call->user_agent =
         text_printable(user_agent ? text_slice(user_agent, strnlen(user_agent, LONGEST_USER_AGENT)) : "");
     call->actor = actor_of(call->user_agent);
+    /* Terraform waits for its changes to settle, which on a held clock would be for ever. */
+    if (clock_is_held() && text_is(call->actor, "terraform"))
+        call->settle = 0;
 
     if (!scoped)
         return call_fail(call, "IncompleteSignature", "%s", problem_text());
@@ -142,12 +149,16 @@ static bool perform(struct call *call, const struct envelope *envelope, const st
     struct encoder *encoder = encoder_new(&response->body, envelope->api, operation, call->request_id);
     call->emit = envelope->protocol == PROTOCOL_JSON ? NULL : encoder_emit;
     call->sink = encoder;
-    json_t *reply = dispatch(call);
-    if (reply)
-        encoder_finish(encoder, reply);
-    else
+    json_t *rules = rules_matching(call);
+    triggers_fire(call, rules, "before");
+    json_t *reply = fault_dispatch(call, rules, response);
+    if (!reply) {
         encoder_free(encoder);
-    return reply;
+        return false;
+    }
+    encoder_finish(encoder, reply);
+    triggers_fire(call, rules, "after");
+    return true;
 }
 
 void aws_answer(const struct request *request, struct response *response)

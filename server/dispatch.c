@@ -24,6 +24,11 @@ bool dispatch_start(struct cloud_settings settings)
     return store_commit();
 }
 
+void dispatch_set_settle(int64_t seconds)
+{
+    cloud.settle = seconds;
+}
+
 static const char *account_of(const char *access_key)
 {
     return text_made_of(access_key, DIGITS) && strlen(access_key) == strlen(DEFAULT_ACCOUNT)
@@ -53,7 +58,7 @@ struct call call_new(const char *access_key, const char *region)
     return call;
 }
 
-static bool commit(struct call *call)
+bool dispatch_commit(struct call *call)
 {
     return store_commit() || call_fail(call, "StorageFailure", "Nothing was changed: %s", problem_text());
 }
@@ -75,8 +80,8 @@ static bool run_next_timer(void)
     call.now = get_int(record, "Due");
     unset(record, "Due");
     type->on_due(&call, record);
-    history_record(&call, "driftrig", "TimePassed", NULL);
-    return commit(&call);
+    history_record(&call, HISTORY_OWN_SERVICE, "TimePassed", NULL);
+    return dispatch_commit(&call);
 }
 
 void dispatch_catch_up(void)
@@ -121,8 +126,9 @@ static json_t *run_read(struct call *call)
     store_begin_read();
     json_t *reply = run_watched(call, &unread);
     store_abort();
-    if (has(unread, ""))
-        history_record_alone(call, call->service->name, call->action->name, OBJECT("unread", unread));
+    if (has(unread, "") || call->fault)
+        history_record_alone(call, call->service->name, call->action->name,
+                             OBJECT("unread", has(unread, "") ? unread : NULL));
     return reply;
 }
 
@@ -136,13 +142,13 @@ static json_t *run_write(struct call *call)
     if (!reply && !call->partly_done) {
         store_abort();
         call->changes = call->notes = NULL;
-    } else if (!commit(call)) {
+    } else if (!dispatch_commit(call)) {
         store_abort();
         return NULL;
     }
     history_record(call, call->service->name, call->action->name,
                    OBJECT("unread", has(unread, "") ? unread : NULL));
-    return commit(call) ? reply : NULL;
+    return dispatch_commit(call) ? reply : NULL;
 }
 
 bool dispatch_set_up(struct call *call, const struct service *service)

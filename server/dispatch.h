@@ -2,7 +2,10 @@
  * whether from the AWS API, a console verb or the passing of time. */
 #pragma once
 
+#include "base/timestamp.h"
 #include "server/wire/shape.h"
+
+#define LONGEST_SETTLE DAY
 
 struct cloud_settings {
     int64_t settle;
@@ -13,6 +16,11 @@ struct cloud_settings {
 MUST_CHECK bool dispatch_start(struct cloud_settings settings);
 /* Does whatever the clock has made due. Call it before looking at the store. */
 void dispatch_catch_up(void);
+
+/* Changes how long passing states last, for those that begin from now on. */
+void dispatch_set_settle(int64_t seconds);
+/* Commits the open transaction, or fails the call. */
+MUST_CHECK bool dispatch_commit(struct call *call);
 
 /* A call by that key in that region, at the present time. Either may be NULL for the default. */
 struct call call_new(const char *access_key, const char *region);

@@ -37,7 +37,7 @@ static json_t *changes_of(const struct call *call)
 static void append_refusal(json_t *entry)
 {
     json_t *essence = json_object();
-    copy_members(essence, entry, "account region actor action input error");
+    copy_members(essence, entry, "account region actor action input error fault");
     uint64_t fingerprint = digest_number(to_text(essence));
     for (size_t i = 0; i < refusal_count && i < COUNT_OF(refusals); i++)
         if (refusals[i].fingerprint == fingerprint &&
@@ -55,12 +55,12 @@ void history_record(const struct call *call, const char *service, const char *ac
                            call->actor, "by_hand", call->by_hand, "service", service, "action", action,
                            "request_id", call->request_id, "access_key", call->access_key, "user_agent",
                            call->user_agent, "input", input_for_journal(call), "changes", changes_of(call),
-                           "notes", has(call->notes, "") ? call->notes : NULL);
+                           "fault", call->fault, "notes", has(call->notes, "") ? call->notes : NULL);
     overlay(entry, extra);
     if (call->error.code)
         set(entry, "error", OBJECT("code", call->error.code, "message", call->error.message));
 
-    if (has(entry, "changes"))
+    if (has(entry, "changes") || text_is(service, HISTORY_OWN_SERVICE))
         refusal_count = 0;
     if (call->error.code && !call->by_hand && !has(entry, "changes") && !has(entry, "unimplemented"))
         append_refusal(entry);
@@ -75,6 +75,24 @@ void history_record_alone(const struct call *call, const char *service, const ch
     history_record(call, service, action, extra);
     if (!store_commit())
         refusal_count = 0;
+}
+
+json_t *history_created_since(const char *account, const char *region, const char *time)
+{
+    json_t *created = json_object();
+    store_begin_read();
+    for (json_t *entry = journal_before(account, INT64_MAX);
+         entry && strcmp(get_str(entry, "time"), time) >= 0;
+         entry = journal_before(account, get_int(entry, "sequence"))) {
+        /* A default VPC is made on first use, but stands for one that was always there. */
+        if (!is(entry, "region", region) || is(entry, "actor", "aws"))
+            continue;
+        FOR_EACH (change, get(entry, "changes"))
+            if (!get(change, "before"))
+                json_object_set(created, get_str(change, "id"), get(change, "type"));
+    }
+    store_abort();
+    return created;
 }
 
 static bool concerns(const json_t *entry, const char *resource)

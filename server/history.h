@@ -3,11 +3,17 @@
 
 #include "handlers/call.h"
 
+/* The service of entries that no AWS action made, such as a reset. */
+#define HISTORY_OWN_SERVICE "driftrig"
+
 /* Journals the call, with any extra members, in the open write transaction. */
 void history_record(const struct call *call, const char *service, const char *action, const json_t *extra);
 /* The same in a transaction of its own, whose failure does not fail the call. */
 void history_record_alone(const struct call *call, const char *service, const char *action,
                           const json_t *extra);
+
+/* An object that maps the ID of each resource created from that time on to its type. */
+json_t *history_created_since(const char *account, const char *region, const char *time);
 
 struct history_query {
     const char *account;

@@ -1,8 +1,12 @@
 #include "server/server.h"
 
+#include "base/memory.h"
+#include "base/problem.h"
+#include "base/snapshot_file.h"
 #include "server/admin.h"
 #include "server/aws.h"
 #include "server/dispatch.h"
+#include "server/fixture.h"
 #include "store/clock.h"
 #include "store/ids.h"
 
@@ -20,6 +24,15 @@ static void answer(const struct request *request, struct response *response)
         aws_answer(request, response);
 }
 
+static bool load(const char *path, const char *account)
+{
+    json_t *snapshot = snapshot_file_read(path);
+    if (!snapshot)
+        return false;
+    struct call call = call_new(account, NULL);
+    return fixture_restore(&call, snapshot) || problem("%s was not restored: %s", path, call.error.message);
+}
+
 int server_start(const struct server_settings *settings)
 {
     static const struct http_service service = { body_limit, answer };
@@ -29,6 +42,9 @@ int server_start(const struct server_settings *settings)
     ids_seed(settings->seed);
     clock_start(settings->fixed_time);
     bool started = dispatch_start((struct cloud_settings){ settings->settle, settings->strict });
+    struct arena_mark mark = arena_mark();
+    started = started && (!settings->load || load(settings->load, settings->account));
+    arena_release(mark);
     int port = started ? http_listen(settings->host, settings->port, &service) : 0;
     if (!port)
         store_close();

@@ -11,6 +11,8 @@ struct server_settings {
     int64_t fixed_time; /* 0 to follow the wall clock */
     int64_t settle;
     bool strict;
+    const char *load;    /* a snapshot to restore first, or NULL */
+    const char *account; /* the one to restore it into; NULL for the default */
 };
 
 /* Opens the store and listens. Returns the port, or 0 with a problem. */

@@ -21,6 +21,11 @@ int64_t clock_now(void)
     return (fixed ? fixed : time(NULL)) + advance;
 }
 
+bool clock_is_held(void)
+{
+    return fixed;
+}
+
 bool clock_advance(int64_t seconds)
 {
     if (seconds > LAST_TIMESTAMP - DAY - clock_now())

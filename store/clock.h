@@ -7,4 +7,6 @@
 /* With 0, it follows the wall clock. Call it outside any transaction, as clock_advance(). */
 void clock_start(int64_t fixed_at);
 int64_t clock_now(void);
+/* Whether it moves only when it is advanced. */
+bool clock_is_held(void);
 MUST_CHECK bool clock_advance(int64_t seconds);

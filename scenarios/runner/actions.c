@@ -145,22 +145,21 @@ static bool run_compare(struct session *session, const json_t *arguments)
 
 static json_t *console_request(const json_t *arguments)
 {
-    json_t *request = OBJECT("args", json_array());
-    for (size_t i = 0; i < json_array_size(arguments); i++) {
-        const char *word = str(json_array_get(arguments, i));
-        if (text_is(word, "--as"))
-            set(request, "actor", json_array_get(arguments, ++i));
-        else if (text_starts(word, "--as="))
-            set(request, "actor", word + strlen("--as="));
-        else
-            push(get(request, "args"), word);
-    }
+    json_t *request = json_object(),
+           *words = script_take_options(arguments, "as on count", "before", request);
+    if (!words)
+        return NULL;
+    set(request, "args", words);
+    set(request, "actor", get(request, "as"));
+    unset(request, "as");
     return request;
 }
 
 static bool check_console(struct checker *checker, const json_t *arguments)
 {
     json_t *request = console_request(arguments);
+    if (!request)
+        return false;
     set(request, "check", YES);
     checker->has_output = true;
     return http_post(checker->endpoint, "console", request);
@@ -263,7 +262,8 @@ const struct script_command action_commands[] = {
     { "region", "REGION", 1, 1, check_region, run_region },
     { "terraform", "SUBCOMMAND [ARGUMENT...]", 1, SIZE_MAX, check_terraform, run_terraform,
       .uses_terraform = true },
-    { "console", "[--as NAME] VERB TARGET [ARGUMENT...]", 1, SIZE_MAX, check_console, run_console },
+    { "console", "[--as NAME] [--on ACTION [--before]] VERB TARGET [ARGUMENT...]", 1, SIZE_MAX, check_console,
+      run_console },
     { "call", "ACTION ['JSON']", 1, 2, check_call, run_call, .takes_json = true },
     { "let", "NAME = state ADDRESS PATH | cloud TARGET PATH | reply PATH", 4, 5, check_let, run_let },
     { "compare", "ADDRESS [ATTRIBUTE...]", 1, SIZE_MAX, check_compare, run_compare, .uses_terraform = true },

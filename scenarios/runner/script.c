@@ -11,13 +11,32 @@
 #define LARGEST_SCRIPT (4 * MIB)
 #define MOST_MISTAKES 20
 
-static const struct script_command *const tables[] = { action_commands, expectation_commands };
+static const struct script_command *const tables[] = { action_commands, control_commands,
+                                                       expectation_commands };
 
 json_t *script_words_from(const json_t *words, size_t first)
 {
     json_t *rest = json_array();
     for (size_t i = first; i < json_array_size(words); i++)
         push(rest, json_array_get(words, i));
+    return rest;
+}
+
+json_t *script_take_options(const json_t *words, const char *names, const char *switches, json_t *options)
+{
+    json_t *rest = json_array();
+    for (size_t i = 0; i < json_array_size(words); i++) {
+        const char *word = str(json_array_get(words, i)), *equals = strchr(word, '=');
+        const char *name = text_starts(word, "--") ? text_slice(word + 2, strcspn(word + 2, "=")) : NULL;
+        if (text_among(name, switches) && !equals)
+            set(options, name, YES);
+        else if (!text_among(name, names))
+            push(rest, word);
+        else if (equals || ++i < json_array_size(words))
+            set(options, name, equals ? equals + 1 : str(json_array_get(words, i)));
+        else
+            return problem("%s needs a value", word);
+    }
     return rest;
 }
 

@@ -1,0 +1,12 @@
+/* Snapshots on disk. The path "-" is standard input or output. Failures record a problem. */
+#pragma once
+
+#include "base/json.h"
+
+#define SNAPSHOT_LARGEST (256 * MIB)
+/* Sorted and indented, so that a change to the cloud is a small change to the file. */
+#define SNAPSHOT_LAYOUT (JSON_INDENT(2) | JSON_SORT_KEYS)
+
+/* Checks only that it is JSON; the server checks the rest. */
+MUST_CHECK json_t *snapshot_file_read(const char *path);
+MUST_CHECK bool snapshot_file_write(const char *path, const json_t *snapshot);

@@ -1,0 +1,10 @@
+/* A journal entry, as CloudTrail would have recorded it. */
+#pragma once
+
+#include "handlers/call.h"
+
+/* An item of LookupEvents' reply, without its CloudTrailEvent; NULL if the entry is not of a write
+ * that somebody sent to the call's region. */
+json_t *event_of_entry(const struct call *call, const json_t *entry);
+/* The text for its CloudTrailEvent. */
+const char *event_record(const struct call *call, const json_t *entry, const json_t *event);

@@ -1,0 +1,18 @@
+/* A snapshot: "fixture" in the code, because EC2 has snapshots of its own. It is one account's whole
+ * cloud as a JSON document, which does not name the account:
+ *
+ *     { "format": 1, "regions": { REGION: { TYPE: { ID: record } } } }
+ *
+ * The counts of store/ids.h are in it as one more type, so IDs made after a restore repeat. */
+#pragma once
+
+#include "handlers/call.h"
+
+#define SNAPSHOT_FORMAT 1
+
+json_t *fixture_take(const struct call *call);
+/* Replaces the account's resources in one transaction, or fails the call with the place of the
+ * first mistake and changes nothing. Returns { resources }, their number. */
+MUST_CHECK json_t *fixture_restore(struct call *call, const json_t *snapshot);
+/* Makes the account as good as new, apart from its journal. */
+MUST_CHECK json_t *fixture_reset(struct call *call);

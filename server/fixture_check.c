@@ -1,0 +1,212 @@
+#include "server/fixture_check.h"
+
+#include "base/cidr.h"
+#include "base/problem.h"
+#include "base/timestamp.h"
+#include "handlers/listing.h"
+#include "handlers/service.h"
+#include "handlers/tags.h"
+#include "server/wire/shape.h"
+
+#include <string.h>
+
+#define DEEPEST 24
+
+static bool is_clean(const char *text)
+{
+    return text_is_clean(text, strlen(text));
+}
+
+static bool is_key(const char *id)
+{
+    return *id && strlen(id) <= LONGEST_ID && text_is(text_printable(id), id);
+}
+
+static bool mismatch(const char *name, const json_t *value, const char *expected)
+{
+    return problem("%s is %s, but should be %s", name,
+                   text_clip(to_json(value, JSON_COMPACT | JSON_ENCODE_ANY), 80), expected);
+}
+
+static bool check_string(const char *name, const json_t *value)
+{
+    const char *text = str(value);
+    if (!is_clean(text))
+        return mismatch(name, value, "text without control characters");
+    if (*text && text_among(name, "CidrBlock Ipv6CidrBlock CidrIpv4 CidrIpv6") && !cidr_parse(text).width)
+        return mismatch(name, value, "a CIDR block");
+    if (*text && text_among(name, "PrivateIpAddress PublicIp") && !cidr_parse_address(text).width)
+        return mismatch(name, value, "an IP address");
+    return true;
+}
+
+static bool check_value(const char *name, const json_t *value, int depth)
+{
+    if (depth > DEEPEST)
+        return problem("%s is nested more than %d deep", name, DEEPEST);
+    if (json_is_string(value))
+        return check_string(name, value);
+    FOR_EACH (item, value)
+        if (!check_value(name, item, depth + 1))
+            return false;
+    /* A tag's key is the user's word, and says nothing about its value. */
+    bool of_tags = text_is(name, "Tags");
+    FOR_EACH_MEMBER (key, member, value) {
+        if (!is_clean(key))
+            return problem("the name '%s' has a control character", key);
+        if (!check_value(of_tags ? text_printf("Tags.%s", key) : key, member, depth + 1))
+            return false;
+    }
+    return true;
+}
+
+static bool check_tags(const json_t *tags)
+{
+    if (tags && !json_is_object(tags))
+        return mismatch("Tags", tags, "an object such as {\"Name\": \"web\"}");
+    json_t *own = json_array();
+    FOR_EACH_MEMBER (key, value, tags) {
+        if (!json_is_string(value))
+            return mismatch(text_printf("Tags.%s", key), value, "a string");
+        if (!text_starts(key, "aws:"))
+            push(own, OBJECT("Key", key, "Value", value));
+    }
+    struct call call = { 0 };
+    return tags_add(&call, json_object(), own) || problem("Tags: %s", call.error.message);
+}
+
+static bool check_timer(const struct resource_type *type, const json_t *due)
+{
+    if (due && !type->on_due)
+        return problem("this type never has a Due time");
+    return !due || (json_integer_value(due) > 0 && json_integer_value(due) <= LAST_TIMESTAMP) ||
+           mismatch("Due", due, "a number of seconds since 1970");
+}
+
+bool fixture_check_record(const struct resource_type *type, const char *id, const json_t *record)
+{
+    if (!is_key(id) || !resource_id_is_well_formed(type, id))
+        return type->id_prefix ? problem("the ID should be \"%s\" and 8 or 17 hex digits", type->id_prefix)
+                               : problem("the name should be 1 to %d printable bytes", LONGEST_ID);
+    if (!json_is_object(record))
+        return mismatch("the record", record, "an object");
+    if (!is(record, type->id_member, id))
+        return problem("%s is '%s', but should be the ID that the record is listed under", type->id_member,
+                       to_text(get(record, type->id_member)));
+    if (get(record, "Expired") && (!get_bool(record, "Expired") || json_object_size(record) > 2))
+        return problem("a record that has aged out holds only its ID and \"Expired\": true");
+    return check_value("", record, 0) && check_tags(get(record, "Tags")) &&
+           check_timer(type, get(record, "Due"));
+}
+
+bool fixture_check_count(const char *name, const json_t *occurrences)
+{
+    if (!is_key(name))
+        return problem("the name should be 1 to %d printable bytes", LONGEST_ID);
+    return (json_integer_value(occurrences) > 0 && json_integer_value(occurrences) <= INT32_MAX) ||
+           mismatch("the count", occurrences, "a whole number from 1");
+}
+
+/* Some members take a word in place of an ID, or the IDs of several types. */
+static bool is_reachable(struct call *call, const struct link *link, const char *id)
+{
+    bool takes_several = text_ends(link->path, "GatewayId") && type_of_id(id);
+    return text_among(id, "default local") ||
+           resource_find(call, takes_several ? type_of_id(id) : link->target, id);
+}
+
+bool fixture_check_links(struct call *call, const struct resource_type *type, const json_t *record)
+{
+    for (const struct link *link = type->links; link && link->path; link++)
+        FOR_EACH (id, collect(record, link->path))
+            if (!is_reachable(call, link, str(id)))
+                return problem("%s is '%s', but the snapshot has no such %s", link->path, to_text(id),
+                               link->target->name);
+    return true;
+}
+
+/* The outermost structure with that member, following lists down from a reply. */
+static const struct shape *item_with(const struct shape *shape, const char *id_member)
+{
+    if (shape->kind == SHAPE_LIST)
+        return item_with(shape->item, id_member);
+    if (shape->kind != SHAPE_STRUCTURE)
+        return NULL;
+    const struct shape *found = shape_member(shape, id_member) ? shape : NULL;
+    for (const struct member *member = shape->members; member->name && !found; member++)
+        found = item_with(member->shape, id_member);
+    return found;
+}
+
+/* NULL if no listing shows the type's view as it is. */
+static const struct shape *view_shape(const struct resource_type *type)
+{
+    for (const struct service *const *service = services; *service; service++)
+        for (const struct action *const *table = (*service)->actions; *table; table++)
+            for (const struct action *action = *table; action->name; action++)
+                if (action->lists && action->lists->type == type && !action->lists->item)
+                    return item_with(api_operation(api_named((*service)->name), action->name)->output,
+                                     type->id_member);
+    return NULL;
+}
+
+static bool check_shape(const struct shape *shape, const char *name, const json_t *value);
+
+static bool check_members(const struct shape *shape, const json_t *object)
+{
+    FOR_EACH_MEMBER (name, value, object) {
+        const struct member *member = shape_member(shape, name);
+        if (member && !check_shape(member->shape, name, value))
+            return false;
+    }
+    return true;
+}
+
+static bool check_shape(const struct shape *shape, const char *name, const json_t *value)
+{
+    int64_t time;
+    switch (shape->kind) {
+    case SHAPE_STRUCTURE:
+        return json_is_object(value) ? check_members(shape, value) : mismatch(name, value, "an object");
+    case SHAPE_LIST:
+        FOR_EACH (item, value)
+            if (!check_shape(shape->item, name, item))
+                return false;
+        return json_is_array(value) || mismatch(name, value, "a list");
+    case SHAPE_MAP:
+        return json_is_object(value) || mismatch(name, value, "an object");
+    case SHAPE_INTEGER:
+    case SHAPE_LONG:
+        return json_is_integer(value) || mismatch(name, value, "a whole number");
+    case SHAPE_DOUBLE:
+        return json_is_number(value) || mismatch(name, value, "a number");
+    case SHAPE_BOOLEAN:
+        return json_is_boolean(value) || mismatch(name, value, "true or false");
+    case SHAPE_TIMESTAMP:
+        return timestamp_parse(str(value), &time) ||
+               mismatch(name, value, "a time such as 2025-01-31T09:00:00Z");
+    default:
+        return json_is_string(value) || mismatch(name, value, "a string");
+    }
+}
+
+/* Other enumerations go unchecked, because EC2 itself sends values that its model lacks. */
+static bool check_state(const struct shape *shape, const json_t *record)
+{
+    const struct member *member = shape_member(shape, "State");
+    const json_t *state = get(record, "State");
+    if (member && member->shape->kind == SHAPE_STRUCTURE) {
+        member = shape_member(member->shape, "Name");
+        state = get(state, "Name") ? get(state, "Name") : json_null();
+    }
+    if (!member || !member->shape->text || !state || text_among(str(state), member->shape->text))
+        return true;
+    return mismatch("State", state, text_printf("one of %s", text_replace(member->shape->text, " ", ", ")));
+}
+
+bool fixture_check_view(struct call *call, const struct resource_type *type, const json_t *record)
+{
+    const struct shape *shape = view_shape(type);
+    return !shape || get_bool(record, "Expired") ||
+           (check_state(shape, record) && check_members(shape, resource_view(call, type, record)));
+}
