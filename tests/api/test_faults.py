@@ -7,7 +7,16 @@ from urllib.parse import urlsplit
 import pytest
 from botocore.exceptions import ConnectionClosedError
 from emulator import Account, Server
+from reply_check import check_reply
 from steps import instances, launch, new_vpc, refused, state, tagged, tags_of, where
+
+
+@pytest.fixture
+def ec2(account):
+    """A client that takes a 5xx, which only a fault may cause."""
+    client = account.client()
+    client.meta.events.unregister("after-call", check_reply)
+    return client
 
 
 def test_an_error_meets_the_next_matching_calls_of_one_account(account, ec2, server):
