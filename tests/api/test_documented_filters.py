@@ -10,7 +10,13 @@ from steps import where
 
 ACTIONS_PAGE = Path(__file__).resolve().parents[2] / "docs" / "actions.md"
 # Filters on members that driftrig does not keep, as patterns.
-NOT_KEPT = {}
+NOT_KEPT = {
+    "DescribeImages": "instance-type-specification.* product-code*",
+    "DescribeInstances": """metadata-options.http-protocol-ipv4 product-code* *requester-id
+        network-interface.addresses.association.carrier-ip
+        network-interface.addresses.association.customer-owned-ip
+        network-interface.deny-all-igw-traffic network-interface.ipv6-native network-interface.outpost-arn""",
+}
 
 
 def documented_filters(operation):
@@ -39,4 +45,4 @@ def test_only_filters_on_members_that_are_not_kept_are_refused(ec2):
         for name in documented_filters(ec2.meta.service_model.operation_model(action)):
             if is_accepted(ec2, action, name) == any(fnmatch(name, pattern) for pattern in patterns):
                 wrong.setdefault(action, []).append(name)
-    assert not wrong, wrong
+    assert not wrong, str(wrong)

@@ -63,7 +63,9 @@ def test_an_egress_only_gateway_routes_ipv6_and_is_simply_unlisted_once_deleted(
 def test_an_endpoint_owns_a_route_in_each_of_its_tables(ec2, vpc):
     first, second = new_table(ec2, vpc), new_table(ec2, vpc)
     made = new_endpoint(ec2, vpc, RouteTableIds=[first])
-    assert [pick(r, "DestinationPrefixListId", "GatewayId") for r in routes(ec2, first)] == [(s3_list(ec2), made)]
+    assert [pick(r, "DestinationPrefixListId", "GatewayId") for r in routes(ec2, first)] == [
+        (s3_list(ec2), made)
+    ]
     with refused("RouteAlreadyExists"):
         new_endpoint(ec2, vpc, RouteTableIds=[first])
     with refused("InvalidParameterValue"):
@@ -82,7 +84,10 @@ def test_an_endpoint_holds_its_vpc_and_is_deleted_without_failing_the_call(ec2, 
     with refused("DependencyViolation"):
         ec2.delete_vpc(VpcId=vpc)
     (failure,) = ec2.delete_vpc_endpoints(VpcEndpointIds=["vpce-01234567", made])["Unsuccessful"]
-    assert (failure["ResourceId"], failure["Error"]["Code"]) == ("vpce-01234567", "InvalidVpcEndpoint.NotFound")
+    assert (failure["ResourceId"], failure["Error"]["Code"]) == (
+        "vpce-01234567",
+        "InvalidVpcEndpoint.NotFound",
+    )
     with refused("InvalidVpcEndpointId.NotFound"):
         endpoint(ec2, made)
     ec2.delete_vpc(VpcId=vpc)
@@ -114,7 +119,9 @@ def test_each_service_has_a_prefix_list_that_every_action_shows_alike(ec2):
     services = ec2.describe_vpc_endpoint_services(Filters=where("service-type", "Gateway"))["ServiceNames"]
     managed = ec2.describe_managed_prefix_lists(Filters=where("owner-id", "AWS"))["PrefixLists"]
     assert [each["PrefixListName"] for each in managed] == services == [S3.replace("s3", "dynamodb"), S3]
-    assert ec2.describe_vpc_endpoint_services(Filters=where("service-type", "Interface"))["ServiceNames"] == []
+    assert (
+        ec2.describe_vpc_endpoint_services(Filters=where("service-type", "Interface"))["ServiceNames"] == []
+    )
 
     (plain,) = ec2.describe_prefix_lists(PrefixListIds=[managed[1]["PrefixListId"]])["PrefixLists"]
     entries = ec2.get_managed_prefix_list_entries(PrefixListId=s3_list(ec2))["Entries"]

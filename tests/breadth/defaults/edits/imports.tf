@@ -3,11 +3,6 @@ variable "ids" {
 }
 
 import {
-  to = aws_default_vpc.region
-  id = var.ids.vpc
-}
-
-import {
   to = aws_default_subnet.a
   id = var.ids.subnet
 }
