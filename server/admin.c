@@ -148,6 +148,8 @@ static json_t *post_snapshot(struct call *call, const json_t *in)
 
 static json_t *post_reset(struct call *call, const json_t *in)
 {
+    if (get_bool(in, "check"))
+        return json_object();
     json_t *reply = act_by_hand(call, in) ? fixture_reset(call) : NULL;
     if (reply)
         rules_clear(call->account);
@@ -159,9 +161,9 @@ static json_t *get_faults(struct call *call, UNUSED const json_t *in)
     return OBJECT("faults", rules_list(call->account));
 }
 
-static json_t *clear_faults(struct call *call, UNUSED const json_t *in)
+static json_t *clear_faults(struct call *call, const json_t *in)
 {
-    return OBJECT("cleared", rules_clear(call->account));
+    return get_bool(in, "check") ? json_object() : OBJECT("cleared", rules_clear(call->account));
 }
 
 static const struct route {

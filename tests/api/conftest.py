@@ -20,6 +20,10 @@ def account(server):
     yield account
     assert server.process.poll() is None, server.complaints()
     assert [(e["action"], e["unread"]) for e in account.journal(before) if e.get("unread")] == []
+    # Whatever the handlers can store, a restore must accept.
+    snapshot = account.admin("snapshot")
+    account.admin("snapshot", snapshot)
+    assert account.admin("snapshot") == snapshot
 
 
 @pytest.fixture

@@ -25,7 +25,7 @@ def test_an_error_meets_the_next_matching_calls_of_one_account(account, ec2, ser
     launch(Account(server, "999999999999").client())
     for _ in range(2):
         with refused("InsufficientInstanceCapacity", 500):
-            launch(ec2)
+            launch(ec2, ClientToken="retried")
         assert instances(ec2) == []
     launch(ec2)
     faulted, retried = account.journal()[-2:]

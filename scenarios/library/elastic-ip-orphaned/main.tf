@@ -1,0 +1,9 @@
+resource "aws_instance" "web" {
+  ami           = "ami-0c3fd0f5d33134a76"
+  instance_type = "t3.micro"
+}
+
+resource "aws_eip" "web" {
+  domain   = "vpc"
+  instance = aws_instance.web.id
+}

@@ -1,0 +1,5 @@
+resource "aws_instance" "web" {
+  ami           = "ami-0c3fd0f5d33134a76"
+  instance_type = "t3.micro"
+  user_data     = "echo hello"
+}
