@@ -20,6 +20,7 @@ def ec2(account):
 
 
 def test_an_error_meets_the_next_matching_calls_of_one_account(account, ec2, server):
+    assert instances(ec2) == []
     account.driftrig("fault", "error", "Run*", "InsufficientInstanceCapacity", "--count", "2")
     assert "the next 2 of Run*" in account.driftrig("fault", "list").stdout
     launch(Account(server, "999999999999").client())

@@ -10,7 +10,7 @@ resource "aws_instance" "web" {
 resource "aws_ebs_volume" "data" {
   availability_zone = aws_instance.web.availability_zone
   size              = 10
-  tags              = { Name = "data" }
+  tags              = { Backup = "daily" }
 }
 
 resource "aws_volume_attachment" "data" {
