@@ -3,10 +3,10 @@
 #include "handlers/listing.h"
 #include "handlers/token.h"
 
-extern const struct service cloudtrail_service, ec2_service, ssm_service, sts_service;
+extern const struct service cloudtrail_service, ec2_service, iam_service, ssm_service, sts_service;
 
-const struct service *const services[] = { &ec2_service, &ssm_service, &sts_service, &cloudtrail_service,
-                                           NULL };
+const struct service *const services[] = { &ec2_service, &iam_service,        &ssm_service,
+                                           &sts_service, &cloudtrail_service, NULL };
 
 const struct service *service_named(const char *name)
 {

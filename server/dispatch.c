@@ -5,6 +5,7 @@
 #include "base/problem.h"
 #include "handlers/reindex.h"
 #include "handlers/service.h"
+#include "handlers/sts/access_key.h"
 #include "server/history.h"
 #include "server/unread.h"
 #include "server/wire/decode.h"
@@ -29,13 +30,6 @@ void dispatch_set_settle(int64_t seconds)
     cloud.settle = seconds;
 }
 
-static const char *account_of(const char *access_key)
-{
-    return text_made_of(access_key, DIGITS) && strlen(access_key) == strlen(DEFAULT_ACCOUNT)
-               ? access_key
-               : DEFAULT_ACCOUNT;
-}
-
 static void begin(struct call *call)
 {
     call->request_id = text_printf("00000000-0000-4000-a000-%012lx", ++calls_made);
@@ -46,7 +40,7 @@ static void begin(struct call *call)
 struct call call_new(const char *access_key, const char *region)
 {
     struct call call = {
-        .account = account_of(access_key),
+        .account = access_key_identity(access_key).account,
         .region = region ? region : DEFAULT_REGION,
         .access_key = access_key,
         .actor = "aws",

@@ -3,7 +3,7 @@
 
 #include "handlers/ec2/ec2.h"
 
-extern const struct resource_type snapshot_type;
+extern const struct resource_type launch_template_type, placement_group_type, snapshot_type;
 
 /* ---- image.c, image_registration.c ---- */
 /* Whether an Owners list is empty, or names the view's owner by ID, alias or "self". */
@@ -24,3 +24,25 @@ MUST_CHECK bool sharing_change(struct call *call, json_t *record, const json_t *
 json_t *sharing_permissions(const json_t *record);
 /* Whether a list of users is empty, or names one whom the record is shared with. */
 bool sharing_includes(const json_t *record, const json_t *users);
+
+/* ---- encryption.c ---- */
+/* Sets Encrypted and KmsKeyId from the request, the snapshot if there is one, and the region's defaults. */
+MUST_CHECK bool encryption_choose(struct call *call, json_t *record, const json_t *in, const json_t *source);
+
+/* ---- launch_template.c, launch_request.c ---- */
+/* The template that LaunchTemplateId or LaunchTemplateName names. */
+MUST_CHECK json_t *launch_template_get(struct call *call, const json_t *in);
+/* The version is a number, "$Default" or "$Latest". */
+MUST_CHECK json_t *launch_template_version(struct call *call, const json_t *template, const char *version);
+/* RunInstances' input laid over its template, if it names one; "TemplateTags" then says which. */
+MUST_CHECK json_t *launch_request(struct call *call, const json_t *in);
+/* The image with that ID, or the one that "resolve:ssm:NAME" points to. */
+MUST_CHECK json_t *launch_image(struct call *call, const char *id);
+
+/* ---- placement_group.c, profile_association.c ---- */
+/* From GroupName or GroupId, and PartitionNumber. Naming no group takes it out of its own. */
+MUST_CHECK bool instance_set_placement_group(struct call *call, json_t *instance, const json_t *wanted);
+/* From Name or Arn. */
+MUST_CHECK bool instance_set_profile(struct call *call, json_t *instance, const json_t *specification);
+/* { Arn, Id }, or NULL if it has no profile. */
+json_t *instance_profile_view(const struct call *call, const json_t *instance);

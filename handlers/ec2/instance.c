@@ -1,6 +1,6 @@
 /* What an instance looks like. Its addresses, groups and volumes are joined in from the records
  * that hold them, which is also why a terminated instance shows none. */
-#include "handlers/ec2/ec2.h"
+#include "handlers/ec2/compute.h"
 
 static void join_interfaces(struct call *call, json_t *view)
 {
@@ -45,6 +45,7 @@ static void complete_instance(struct call *call, json_t *view)
     join_volumes(call, view);
     set(view, "State", instance_state(get_str(view, "State.Name")));
     set(view, "Placement.AvailabilityZoneId", zone_id(call, get_str(view, "Placement.AvailabilityZone")));
+    set(view, "IamInstanceProfile", instance_profile_view(call, view));
     set(view, "Placement.GroupName", get_str(view, "Placement.GroupName"));
     json_object_update_missing(view, OBJECT("StateTransitionReason", "", "ClientToken", "", "RootDeviceType",
                                             "ebs", "VirtualizationType", "hvm", "Hypervisor", "xen",
@@ -59,7 +60,7 @@ const struct resource_type instance_type = {
     .not_found = "InvalidInstanceID.NotFound",
     .malformed = "InvalidInstanceID.Malformed",
     .links = LINKS({ "SubnetId", &subnet_type }),
-    .indexes = INDEXES("VpcId", "ImageId"),
+    .indexes = INDEXES("VpcId", "ImageId", "Placement.GroupId", "IamInstanceProfile.AssociationId"),
     .complete = complete_instance,
     .on_due = instance_settle,
 };

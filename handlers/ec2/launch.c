@@ -1,5 +1,5 @@
 /* RunInstances. launch_interfaces.c and launch_volumes.c make what comes with each instance. */
-#include "handlers/ec2/ec2.h"
+#include "handlers/ec2/compute.h"
 #include "handlers/token.h"
 #include "store/ids.h"
 
@@ -23,9 +23,9 @@ static bool resolve(struct call *call, struct launch *launch)
     if (!call_refuses(
             call, in,
             "InstanceMarketOptions ElasticGpuSpecification ElasticInferenceAccelerators SecondaryInterfaces "
-            "Placement.HostId Placement.HostResourceGroupArn LaunchTemplate IamInstanceProfile.Name "
+            "Placement.HostId Placement.HostResourceGroupArn "
             "CapacityReservationSpecification.CapacityReservationTarget") ||
-        !(launch->image = resource_get(call, &image_type, get_str(in, "ImageId"))))
+        !(launch->image = launch_image(call, get_str(in, "ImageId"))))
         return false;
     if (!(launch->type = instance_type_info(type_name)))
         return call_fail(call, "InvalidParameterValue", "Invalid value '%s' for InstanceType.", type_name);
@@ -81,6 +81,8 @@ static json_t *first_instance(struct call *call, const struct launch *launch)
     json_t *instance = resource_new_tagged(call, &instance_type, identity, launch->tags);
     const char *id = get_str(instance, "InstanceId");
     token_stamp(call, instance);
+    if (has(in, "TemplateTags"))
+        overlay(instance, OBJECT("Tags", get(in, "TemplateTags")));
 
     json_object_update(instance, default_settings(call, launch));
     set(instance, "ReservationId", ids_format("r-", ids_hash(call->region, id)));
@@ -107,6 +109,15 @@ static const char *sibling_id(const char *first, int64_t index)
 {
     unsigned long last_digits = strtoul(first + RESERVATION_PREFIX, NULL, 16);
     return text_printf("%.*s%04lx", RESERVATION_PREFIX, first, (last_digits + (unsigned long)index) & 0xFFFF);
+}
+
+/* What differs between siblings, as it follows from their IDs. */
+static bool set_own_members(struct call *call, json_t *instance, const json_t *in)
+{
+    const json_t *profile = get(in, "IamInstanceProfile");
+    bool has_profile = has(profile, "Name") || has(profile, "Arn");
+    return instance_set_placement_group(call, instance, get(in, "Placement")) &&
+           (!has_profile || instance_set_profile(call, instance, profile));
 }
 
 /* What AWS shows of an instance in the moment of its launch. */
@@ -166,8 +177,8 @@ static json_t *run_instances(struct call *call, const json_t *in)
     if (!earlier || has(earlier, ""))
         return earlier ? replay(call, earlier) : NULL;
 
-    struct launch launch = { .in = in };
-    int64_t number = resolve(call, &launch) ? how_many(call, &launch) : 0;
+    struct launch launch = { .in = launch_request(call, in) };
+    int64_t number = launch.in && resolve(call, &launch) ? how_many(call, &launch) : 0;
     json_t *first = number ? first_instance(call, &launch) : NULL, *views = json_array();
     if (!first)
         return NULL;
@@ -176,6 +187,8 @@ static json_t *run_instances(struct call *call, const json_t *in)
         json_t *instance = json_deep_copy(first);
         set(instance, "InstanceId", sibling_id(get_str(first, "InstanceId"), index));
         set(instance, "AmiLaunchIndex", index);
+        if (!set_own_members(call, instance, launch.in))
+            return NULL;
         resource_put_settling(call, &instance_type, instance);
         if (!launch_interfaces(call, instance, launch.interfaces, launch.interface_tags) ||
             !launch_volumes(call, instance, launch.image, launch.in, launch.volume_tags))

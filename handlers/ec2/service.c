@@ -8,7 +8,9 @@ extern const struct action address_actions[], default_vpc_actions[], dhcp_option
     tag_actions[], volume_actions[], volume_attachment_actions[], vpc_actions[], vpc_block_actions[],
     zone_actions[];
 
-extern const struct action image_attribute_actions[], image_registration_actions[], snapshot_actions[];
+extern const struct action encryption_actions[], launch_template_actions[], placement_group_actions[],
+    profile_association_actions[], image_attribute_actions[], image_registration_actions[],
+    snapshot_actions[];
 
 extern const struct action egress_only_gateway_actions[], interface_address_actions[],
     interface_attribute_actions[], nat_address_actions[], nat_gateway_actions[], prefix_list_actions[],
@@ -25,6 +27,10 @@ static const struct action *const actions[] = {
     image_registration_actions,
     image_attribute_actions,
     snapshot_actions,
+    encryption_actions,
+    launch_template_actions,
+    placement_group_actions,
+    profile_association_actions,
     key_pair_actions,
     tag_actions,
     volume_actions,
@@ -59,6 +65,8 @@ static const struct resource_type *const types[] = {
     &volume_type,
     &image_type,
     &snapshot_type,
+    &launch_template_type,
+    &placement_group_type,
     &key_pair_type,
     &vpc_type,
     &subnet_type,

@@ -101,9 +101,9 @@ static json_t *copy_snapshot(struct call *call, const json_t *in)
     if (!tags || !call_refuses(call, in, "DestinationOutpostArn"))
         return NULL;
 
-    json_t *volume = OBJECT("VolumeId", COPIED_VOLUME, "Size", get(source, "VolumeSize"), "Encrypted",
-                            get_bool(in, "Encrypted") || get_bool(source, "Encrypted"));
-    copy_members(volume, in, "KmsKeyId");
+    json_t *volume = OBJECT("VolumeId", COPIED_VOLUME, "Size", get(source, "VolumeSize"));
+    if (!encryption_choose(call, volume, in, OBJECT("Encrypted", get(source, "Encrypted"))))
+        return NULL;
     return resource_view(call, &snapshot_type, snapshot_take(call, volume, get_str(in, "Description"), tags));
 }
 

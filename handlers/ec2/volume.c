@@ -1,4 +1,4 @@
-#include "handlers/ec2/ec2.h"
+#include "handlers/ec2/compute.h"
 
 #define MODIFICATIONS_PER_DAY 4
 
@@ -10,13 +10,6 @@ static void complete_volume(struct call *call, json_t *view)
     set(view, "SnapshotId", get_str(view, "SnapshotId"));
     set(view, "AvailabilityZoneId", zone_id(call, get_str(view, "AvailabilityZone")));
     encryption_complete(call, view);
-}
-
-void encryption_complete(struct call *call, json_t *view)
-{
-    const char *key = get_str_or(view, "KmsKeyId", "alias/aws/ebs");
-    if (get_bool(view, "Encrypted") && !text_starts(key, "arn:"))
-        set(view, "KmsKeyId", call_kms_key_arn(call, key));
 }
 
 static void finish_modification(struct call *call, json_t *volume)
@@ -47,18 +40,17 @@ static const struct listing volume_listing = {
 
 bool volume_configure(struct call *call, json_t *volume, const char *zone, int64_t size, const json_t *in)
 {
-    if (!call_refuses(call, in, "OutpostArn"))
+    json_t *snapshot = has(in, "SnapshotId")
+                           ? record_get(resource_shelf(call, &snapshot_type), get_str(in, "SnapshotId"))
+                           : NULL;
+    if (!call_refuses(call, in, "OutpostArn") || !encryption_choose(call, volume, in, snapshot))
         return false;
-    if (has(in, "KmsKeyId") && !get_bool(in, "Encrypted"))
-        return call_fail(call, "InvalidParameterDependency",
-                         "The parameter KmsKeyId requires Encrypted to be set");
     if (!size && !get(in, "Size"))
         return call_fail(call, "MissingParameter",
                          "The request must contain the parameter size or snapshotId");
 
-    overlay(volume, OBJECT("AvailabilityZone", zone, "CreateTime", call_time(call), "Encrypted",
-                           get_bool(in, "Encrypted")));
-    copy_members(volume, in, "KmsKeyId SnapshotId VolumeInitializationRate");
+    overlay(volume, OBJECT("AvailabilityZone", zone, "CreateTime", call_time(call)));
+    copy_members(volume, in, "SnapshotId VolumeInitializationRate");
     return volume_set_performance(call, volume, size, in);
 }
 
@@ -67,12 +59,21 @@ static json_t *create_volume(struct call *call, const json_t *in)
     if (!has(in, "AvailabilityZoneId") && !call_requires(call, in, "AvailabilityZone"))
         return NULL;
     const char *zone = zone_requested(call, in);
-    if (!zone)
+    json_t *snapshot = NULL;
+    if (!zone || (has(in, "SnapshotId") &&
+                  !(snapshot = resource_get(call, &snapshot_type, get_str(in, "SnapshotId")))))
         return NULL;
-    const char *identity = text_printf("%s %ld %s %s", zone, get_int(in, "Size"),
-                                       get_str_or(in, "VolumeType", "gp2"), get_str(in, "SnapshotId"));
+    int64_t size = get_int_or(in, "Size", get_int(snapshot, "VolumeSize"));
+    if (snapshot && size < get_int(snapshot, "VolumeSize"))
+        return call_fail(call, "InvalidParameterValue", "Volume of %ldGiB is too small; minimum is %ldGiB.",
+                         size, get_int(snapshot, "VolumeSize"));
+    if (is(snapshot, "State", "pending"))
+        return call_fail(call, "IncorrectState", "Snapshot is in invalid state - pending");
+
+    const char *identity = text_printf("%s %ld %s %s", zone, size, get_str_or(in, "VolumeType", "gp2"),
+                                       get_str(in, "SnapshotId"));
     json_t *volume = resource_new(call, &volume_type, identity);
-    if (!volume || !volume_configure(call, volume, zone, get_int(in, "Size"), in))
+    if (!volume || !volume_configure(call, volume, zone, size, in))
         return NULL;
 
     json_t *view = resource_put_and_view(call, &volume_type, volume);

@@ -1,12 +1,75 @@
-/* STS. Credentials are never checked: the access key only chooses the account. */
-#include "handlers/service.h"
+/* STS. Credentials are never checked: the access key only says who is calling. */
+#include "base/digest.h"
+#include "base/timestamp.h"
+#include "handlers/iam/iam.h"
+#include "handlers/sts/access_key.h"
+
+#include <string.h>
+#include <time.h>
+
+#define SHORTEST_SESSION (15 * MINUTE)
+#define LONGEST_SESSION (12 * HOUR)
+
+static json_t *find_role(const struct call *call, struct identity identity)
+{
+    struct call there = *call;
+    there.account = identity.account;
+    return entity_find(&there, &role_type, identity.role);
+}
+
+static json_t *assumed_role_user(const struct call *call, struct identity identity)
+{
+    const char *role_id = get_str_or(find_role(call, identity), "UniqueId",
+                                     text_printf("AROA0%016lX", digest_number(identity.role)));
+    return OBJECT("AssumedRoleId", text_printf("%s:%s", role_id, identity.session), "Arn",
+                  text_printf("arn:%s:sts::%s:assumed-role/%s/%s", call_partition(call), identity.account,
+                              identity.role, identity.session));
+}
 
 static json_t *get_caller_identity(struct call *call, UNUSED const json_t *in)
 {
-    return OBJECT("Account", call->account, "UserId", call->account, "Arn", call_arn(call, "iam", "root"));
+    struct identity identity = access_key_identity(call->access_key);
+    json_t *user = identity.role ? assumed_role_user(call, identity) : NULL;
+    return OBJECT("Account", call->account, "UserId", get_str_or(user, "AssumedRoleId", call->account), "Arn",
+                  get_str_or(user, "Arn", call_arn(call, "iam", "root")));
+}
+
+/* A role that nobody made can be assumed unless the server is strict: provider blocks name roles
+ * that were set up long before the configuration. */
+static json_t *assume_role(struct call *call, const json_t *in)
+{
+    call_ignores(
+        in, "ExternalId Policy PolicyArns ProvidedContexts SerialNumber TokenCode Tags TransitiveTagKeys");
+    const char *arn = get_str(in, "RoleArn");
+    json_t *parts = text_split(arn, ":");
+    if (count(parts, "") != 5 || !is(parts, "[2]", "iam") || !account_is_well_formed(get_str(parts, "[3]")) ||
+        !text_starts(get_str(parts, "[4]"), "role/"))
+        return iam_fail(call, "ValidationError", "'%s' is not a role's ARN", arn);
+    struct identity identity = { get_str(parts, "[3]"), strrchr(arn, '/') + 1,
+                                 get_str(in, "RoleSessionName") };
+    if (!entity_check_name(call, "A role's name", identity.role, 64) ||
+        !entity_check_name(call, "RoleSessionName", identity.session, 64))
+        return NULL;
+
+    json_t *role = find_role(call, identity);
+    if (!role && call->strict)
+        return iam_fail(call, "AccessDenied", "The role %s does not exist", arn);
+    int64_t duration = get_int_or(in, "DurationSeconds", HOUR);
+    int64_t longest = get_int_or(role, "MaxSessionDuration", LONGEST_SESSION);
+    if (duration < SHORTEST_SESSION || duration > longest)
+        return iam_fail(call, "ValidationError", "DurationSeconds must be from %ld to %ld for this role",
+                        SHORTEST_SESSION, longest);
+
+    /* A client compares this with its own clock, and botocore refuses what has already expired. */
+    const char *expiration = timestamp_text((call->now > time(NULL) ? call->now : time(NULL)) + duration);
+    return OBJECT("AssumedRoleUser", assumed_role_user(call, identity), "SourceIdentity",
+                  get(in, "SourceIdentity"), "Credentials",
+                  OBJECT("AccessKeyId", access_key_of(identity), "SecretAccessKey", "driftrig",
+                         "SessionToken", "driftrig", "Expiration", expiration));
 }
 
 static const struct action sts_actions[] = {
+    { "AssumeRole", assume_role },
     { "GetCallerIdentity", get_caller_identity },
     { 0 },
 };

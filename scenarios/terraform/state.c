@@ -70,7 +70,9 @@ json_t *state_replace_addresses(const char *file, const json_t *words)
         json_t *attributes = state_resource(state, str(word));
         if (!attributes && is_plainly_address(str(word)))
             return NULL;
-        push(replaced, get_str_or(attributes, "id", str(word)));
+        /* The IDs of IAM's resources are names, which a role and its profile often share. */
+        const char *member = strstr(get_str(attributes, "arn"), ":iam::") ? "arn" : "id";
+        push(replaced, get_str_or(attributes, member, str(word)));
     }
     return replaced;
 }

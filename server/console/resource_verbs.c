@@ -3,6 +3,34 @@
 
 #include <string.h>
 
+/* Outside EC2, each type has tagging actions of its own. */
+static const struct tagger {
+    const char *type, *add, *remove;
+    const char *member, *from; /* the input member that names it, and the view's member that fills that */
+    const char *resource_type;
+} taggers[] = {
+    { "instance-profile", "TagInstanceProfile", "UntagInstanceProfile", "InstanceProfileName",
+      "InstanceProfileName" },
+    { "parameter", "AddTagsToResource", "RemoveTagsFromResource", "ResourceId", "Name", "Parameter" },
+    { "policy", "TagPolicy", "UntagPolicy", "PolicyArn", "Arn" },
+    { "role", "TagRole", "UntagRole", "RoleName", "RoleName" },
+};
+
+static const char *send_tags(struct call *call, const struct target *target, const json_t *tags, bool add,
+                             const char *summary)
+{
+    for (const struct tagger *tagger = taggers; tagger < taggers + COUNT_OF(taggers); tagger++) {
+        if (!text_is(tagger->type, target->type->name))
+            continue;
+        json_t *input =
+            OBJECT(tagger->member, get(target->view, tagger->from), "ResourceType", tagger->resource_type);
+        set(input, add ? "Tags" : "TagKeys", add ? tags : collect(tags, "[].Key"));
+        return verb_finish(call, add ? tagger->add : tagger->remove, input, summary);
+    }
+    return verb_finish(call, add ? "CreateTags" : "DeleteTags",
+                       OBJECT("Resources", ARRAY(target->id), "Tags", tags), summary);
+}
+
 static const char *tag(struct call *call, const struct target *target, const json_t *arguments)
 {
     json_t *tags = json_array();
@@ -12,8 +40,7 @@ static const char *tag(struct call *call, const struct target *target, const jso
             return call_misused(call, "'%s' is not of the form KEY=VALUE", pair);
         push(tags, OBJECT("Key", text_slice(pair, (size_t)(equals - pair)), "Value", equals + 1));
     }
-    return verb_finish(call, "CreateTags", OBJECT("Resources", ARRAY(target->id), "Tags", tags),
-                       text_printf("tagged %s", text_join(arguments, ", ")));
+    return send_tags(call, target, tags, true, text_printf("tagged %s", text_join(arguments, ", ")));
 }
 
 static const char *untag(struct call *call, const struct target *target, const json_t *arguments)
@@ -25,8 +52,7 @@ static const char *untag(struct call *call, const struct target *target, const j
             return call_fail(call, "TagNotFound", "%s has no tag '%s'", target->id, str(key));
         push(tags, OBJECT("Key", key));
     }
-    return verb_finish(call, "DeleteTags", OBJECT("Resources", ARRAY(target->id), "Tags", tags),
-                       text_printf("untagged %s", text_join(arguments, ", ")));
+    return send_tags(call, target, tags, false, text_printf("untagged %s", text_join(arguments, ", ")));
 }
 
 /* Each of these does what the console does first, and may change the action and its input. */
@@ -68,6 +94,56 @@ static bool aim_at_rule(UNUSED struct call *call, const json_t *rule, struct del
     return true;
 }
 
+static bool aim_at_placement_group(UNUSED struct call *call, const json_t *group, struct deletion *deletion)
+{
+    deletion->input = OBJECT("GroupName", get(group, "GroupName"));
+    return true;
+}
+
+static bool empty_profile(struct call *call, const json_t *profile, UNUSED struct deletion *deletion)
+{
+    json_t *role = get(profile, "Roles[0].RoleName");
+    return !role ||
+           verb_step(call, "RemoveRoleFromInstanceProfile",
+                     OBJECT("InstanceProfileName", get(profile, "InstanceProfileName"), "RoleName", role));
+}
+
+/* Sends the action once for each value, which it adds to the input as that member. */
+static bool step_for_each(struct call *call, const char *action, const json_t *input, const char *member,
+                          const json_t *values)
+{
+    FOR_EACH (value, values) {
+        json_t *each = json_deep_copy(input);
+        set(each, member, value);
+        if (!verb_step(call, action, each))
+            return false;
+    }
+    return true;
+}
+
+static bool strip_role(struct call *call, const json_t *role, struct deletion *deletion)
+{
+    const json_t *named = deletion->input;
+    json_t *profiles = collect(verb_step(call, "ListInstanceProfilesForRole", named),
+                               "InstanceProfiles[].InstanceProfileName");
+    json_t *policies =
+        collect(verb_step(call, "ListAttachedRolePolicies", named), "AttachedPolicies[].PolicyArn");
+    return step_for_each(call, "RemoveRoleFromInstanceProfile", named, "InstanceProfileName", profiles) &&
+           step_for_each(call, "DetachRolePolicy", named, "PolicyArn", policies) &&
+           step_for_each(call, "DeleteRolePolicy", named, "PolicyName",
+                         sorted_keys(get(role, "InlinePolicies")));
+}
+
+static bool strip_policy(struct call *call, const json_t *policy, struct deletion *deletion)
+{
+    const json_t *named = deletion->input = OBJECT("PolicyArn", get(policy, "Arn"));
+    json_t *roles = collect(verb_step(call, "ListEntitiesForPolicy", named), "PolicyRoles[].RoleName");
+    json_t *versions = collect(policy, "Versions[].VersionId");
+    list_remove(versions, "", get_str(policy, "DefaultVersionId"));
+    return step_for_each(call, "DetachRolePolicy", named, "RoleName", roles) &&
+           step_for_each(call, "DeletePolicyVersion", named, "VersionId", versions);
+}
+
 static const struct deleter {
     const char *type, *action;
     const char *list; /* the input member, if it is a list rather than the type's ID member */
@@ -78,15 +154,20 @@ static const struct deleter {
     { "elastic-ip", "ReleaseAddress", NULL, disassociate_address },
     { "image", "DeregisterImage" },
     { "instance", "TerminateInstances", "InstanceIds" },
+    { "instance-profile", "DeleteInstanceProfile", NULL, empty_profile },
     { "internet-gateway", "DeleteInternetGateway", NULL, detach_gateway },
     { "key-pair", "DeleteKeyPair" },
+    { "launch-template", "DeleteLaunchTemplate" },
     { "natgateway", "DeleteNatGateway" },
     { "network-acl", "DeleteNetworkAcl" },
     { "network-interface", "DeleteNetworkInterface" },
+    { "parameter", "DeleteParameter" },
+    { "placement-group", "DeletePlacementGroup", NULL, aim_at_placement_group },
+    { "policy", "DeletePolicy", NULL, strip_policy },
+    { "role", "DeleteRole", NULL, strip_role },
     { "route-table", "DeleteRouteTable", NULL, disassociate_table },
     { "security-group", "DeleteSecurityGroup" },
     { "security-group-rule", "RevokeSecurityGroupIngress", "SecurityGroupRuleIds", aim_at_rule },
-    { "parameter", "DeleteParameter" },
     { "snapshot", "DeleteSnapshot" },
     { "subnet", "DeleteSubnet" },
     { "volume", "DeleteVolume" },

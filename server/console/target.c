@@ -4,6 +4,8 @@
 #include "server/console/console.h"
 #include "server/dispatch.h"
 
+#include <string.h>
+
 enum naming {
     BY_ID,
     BY_NAME_TAG,
@@ -64,12 +66,22 @@ static json_t *find_match(struct call *call, const char *text, const char *types
     return get(matches, "[0]");
 }
 
+/* A role and its instance profile often share a name, so IAM's ARNs are taken too. */
+static json_t *find_match_or_arn(struct call *call, const char *text, const char *types)
+{
+    const char *slash = strchr(text, '/');
+    if (!text_starts(text, "arn:") || !strstr(text, ":iam::") || !slash)
+        return find_match(call, text, types);
+    const char *type = strrchr(text_slice(text, (size_t)(slash - text)), ':') + 1;
+    return find_match(call, strrchr(text, '/') + 1, type);
+}
+
 bool target_find(struct call *call, const char *text, const char *types, struct target *target)
 {
     if (!dispatch_set_up(call, service_named("ec2")))
         return false;
     store_begin_read();
-    json_t *match = find_match(call, text, types);
+    json_t *match = find_match_or_arn(call, text, types);
     if (match) {
         call->region = get_str(match, "region");
         *target = (struct target){ .type = type_named(get_str(match, "type")), .id = get_str(match, "id") };

@@ -127,6 +127,35 @@ static const struct shape shape_AssociateDhcpOptionsRequest = { SHAPE_STRUCTURE,
     { "DryRun", "dryRun", "DryRun", &shape_of_boolean },
     { 0 },
 } };
+static const struct shape shape_IamInstanceProfileSpecification = { SHAPE_STRUCTURE, (const struct member[]){
+    { "Arn", "arn", "Arn", &shape_of_string },
+    { "Name", "name", "Name", &shape_of_string },
+    { 0 },
+} };
+static const struct shape shape_AssociateIamInstanceProfileRequest = { SHAPE_STRUCTURE, (const struct member[]){
+    { "IamInstanceProfile", "IamInstanceProfile", "IamInstanceProfile", &shape_IamInstanceProfileSpecification, true },
+    { "InstanceId", "InstanceId", "InstanceId", &shape_of_string, true },
+    { 0 },
+} };
+static const struct shape shape_IamInstanceProfile = { SHAPE_STRUCTURE, (const struct member[]){
+    { "Arn", "arn", "Arn", &shape_of_string },
+    { "Id", "id", "Id", &shape_of_string },
+    { 0 },
+} };
+static const struct shape shape_IamInstanceProfileAssociationState = { SHAPE_STRING, NULL, NULL, "associating associated disassociating disassociated" };
+static const struct shape shape_of_timestamp = { SHAPE_TIMESTAMP };
+static const struct shape shape_IamInstanceProfileAssociation = { SHAPE_STRUCTURE, (const struct member[]){
+    { "AssociationId", "associationId", "AssociationId", &shape_of_string },
+    { "InstanceId", "instanceId", "InstanceId", &shape_of_string },
+    { "IamInstanceProfile", "iamInstanceProfile", "IamInstanceProfile", &shape_IamInstanceProfile },
+    { "State", "state", "State", &shape_IamInstanceProfileAssociationState },
+    { "Timestamp", "timestamp", "Timestamp", &shape_of_timestamp },
+    { 0 },
+} };
+static const struct shape shape_AssociateIamInstanceProfileResult = { SHAPE_STRUCTURE, (const struct member[]){
+    { "IamInstanceProfileAssociation", "iamInstanceProfileAssociation", "IamInstanceProfileAssociation", &shape_IamInstanceProfileAssociation },
+    { 0 },
+} };
 static const struct shape shape_AllocationIdList = { SHAPE_LIST, NULL, &shape_of_string, "AllocationId" };
 static const struct shape shape_AssociateNatGatewayAddressRequest = { SHAPE_STRUCTURE, (const struct member[]){
     { "NatGatewayId", "NatGatewayId", "NatGatewayId", &shape_of_string, true },
@@ -258,7 +287,6 @@ static const struct shape shape_AttachVolumeRequest = { SHAPE_STRUCTURE, (const 
     { 0 },
 } };
 static const struct shape shape_VolumeAttachmentState = { SHAPE_STRING, NULL, NULL, "attaching attached detaching detached busy" };
-static const struct shape shape_of_timestamp = { SHAPE_TIMESTAMP };
 static const struct shape shape_VolumeAttachment = { SHAPE_STRUCTURE, (const struct member[]){
     { "DeleteOnTermination", "deleteOnTermination", "DeleteOnTermination", &shape_of_boolean },
     { "AssociatedResource", "associatedResource", "AssociatedResource", &shape_of_string },
@@ -632,6 +660,667 @@ static const struct shape shape_KeyPair = { SHAPE_STRUCTURE, (const struct membe
     { "KeyMaterial", "keyMaterial", "KeyMaterial", &shape_of_string },
     { 0 },
 } };
+static const struct shape shape_LaunchTemplateIamInstanceProfileSpecificationRequest = { SHAPE_STRUCTURE, (const struct member[]){
+    { "Arn", "Arn", "Arn", &shape_of_string },
+    { "Name", "Name", "Name", &shape_of_string },
+    { 0 },
+} };
+static const struct shape shape_LaunchTemplateEbsBlockDeviceRequest = { SHAPE_STRUCTURE, (const struct member[]){
+    { "Encrypted", "Encrypted", "Encrypted", &shape_of_boolean },
+    { "DeleteOnTermination", "DeleteOnTermination", "DeleteOnTermination", &shape_of_boolean },
+    { "Iops", "Iops", "Iops", &shape_of_integer },
+    { "KmsKeyId", "KmsKeyId", "KmsKeyId", &shape_of_string },
+    { "SnapshotId", "SnapshotId", "SnapshotId", &shape_of_string },
+    { "VolumeSize", "VolumeSize", "VolumeSize", &shape_of_integer },
+    { "VolumeType", "VolumeType", "VolumeType", &shape_VolumeType },
+    { "Throughput", "Throughput", "Throughput", &shape_of_integer },
+    { "VolumeInitializationRate", "VolumeInitializationRate", "VolumeInitializationRate", &shape_of_integer },
+    { "EbsCardIndex", "EbsCardIndex", "EbsCardIndex", &shape_of_integer },
+    { 0 },
+} };
+static const struct shape shape_LaunchTemplateBlockDeviceMappingRequest = { SHAPE_STRUCTURE, (const struct member[]){
+    { "DeviceName", "DeviceName", "DeviceName", &shape_of_string },
+    { "VirtualName", "VirtualName", "VirtualName", &shape_of_string },
+    { "Ebs", "Ebs", "Ebs", &shape_LaunchTemplateEbsBlockDeviceRequest },
+    { "NoDevice", "NoDevice", "NoDevice", &shape_of_string },
+    { 0 },
+} };
+static const struct shape shape_LaunchTemplateBlockDeviceMappingRequestList = { SHAPE_LIST, NULL, &shape_LaunchTemplateBlockDeviceMappingRequest, "BlockDeviceMapping" };
+static const struct shape shape_SecurityGroupIdStringList = { SHAPE_LIST, NULL, &shape_of_string, "SecurityGroupId" };
+static const struct shape shape_InstanceIpv6AddressRequest = { SHAPE_STRUCTURE, (const struct member[]){
+    { "Ipv6Address", "Ipv6Address", "Ipv6Address", &shape_of_string },
+    { 0 },
+} };
+static const struct shape shape_InstanceIpv6AddressListRequest = { SHAPE_LIST, NULL, &shape_InstanceIpv6AddressRequest, "InstanceIpv6Address" };
+static const struct shape shape_PrivateIpAddressSpecification = { SHAPE_STRUCTURE, (const struct member[]){
+    { "Primary", "primary", "Primary", &shape_of_boolean },
+    { "PrivateIpAddress", "privateIpAddress", "PrivateIpAddress", &shape_of_string },
+    { 0 },
+} };
+static const struct shape shape_PrivateIpAddressSpecificationList = { SHAPE_LIST, NULL, &shape_PrivateIpAddressSpecification, "item" };
+static const struct shape shape_Ipv4PrefixSpecificationRequest = { SHAPE_STRUCTURE, (const struct member[]){
+    { "Ipv4Prefix", "Ipv4Prefix", "Ipv4Prefix", &shape_of_string },
+    { 0 },
+} };
+static const struct shape shape_Ipv4PrefixList = { SHAPE_LIST, NULL, &shape_Ipv4PrefixSpecificationRequest, "item" };
+static const struct shape shape_Ipv6PrefixSpecificationRequest = { SHAPE_STRUCTURE, (const struct member[]){
+    { "Ipv6Prefix", "Ipv6Prefix", "Ipv6Prefix", &shape_of_string },
+    { 0 },
+} };
+static const struct shape shape_Ipv6PrefixList = { SHAPE_LIST, NULL, &shape_Ipv6PrefixSpecificationRequest, "item" };
+static const struct shape shape_ConnectionTrackingSpecificationRequest = { SHAPE_STRUCTURE, (const struct member[]){
+    { "TcpEstablishedTimeout", "TcpEstablishedTimeout", "TcpEstablishedTimeout", &shape_of_integer },
+    { "UdpStreamTimeout", "UdpStreamTimeout", "UdpStreamTimeout", &shape_of_integer },
+    { "UdpTimeout", "UdpTimeout", "UdpTimeout", &shape_of_integer },
+    { 0 },
+} };
+static const struct shape shape_LaunchTemplateInstanceNetworkInterfaceSpecificationRequest = { SHAPE_STRUCTURE, (const struct member[]){
+    { "AssociateCarrierIpAddress", "AssociateCarrierIpAddress", "AssociateCarrierIpAddress", &shape_of_boolean },
+    { "AssociatePublicIpAddress", "AssociatePublicIpAddress", "AssociatePublicIpAddress", &shape_of_boolean },
+    { "DeleteOnTermination", "DeleteOnTermination", "DeleteOnTermination", &shape_of_boolean },
+    { "Description", "Description", "Description", &shape_of_string },
+    { "DeviceIndex", "DeviceIndex", "DeviceIndex", &shape_of_integer },
+    { "Groups", "SecurityGroupId", "SecurityGroupId", &shape_SecurityGroupIdStringList },
+    { "InterfaceType", "InterfaceType", "InterfaceType", &shape_of_string },
+    { "Ipv6AddressCount", "Ipv6AddressCount", "Ipv6AddressCount", &shape_of_integer },
+    { "Ipv6Addresses", "Ipv6Addresses", "Ipv6Addresses", &shape_InstanceIpv6AddressListRequest },
+    { "NetworkInterfaceId", "NetworkInterfaceId", "NetworkInterfaceId", &shape_of_string },
+    { "PrivateIpAddress", "PrivateIpAddress", "PrivateIpAddress", &shape_of_string },
+    { "PrivateIpAddresses", "PrivateIpAddresses", "PrivateIpAddresses", &shape_PrivateIpAddressSpecificationList },
+    { "SecondaryPrivateIpAddressCount", "SecondaryPrivateIpAddressCount", "SecondaryPrivateIpAddressCount", &shape_of_integer },
+    { "SubnetId", "SubnetId", "SubnetId", &shape_of_string },
+    { "NetworkCardIndex", "NetworkCardIndex", "NetworkCardIndex", &shape_of_integer },
+    { "Ipv4Prefixes", "Ipv4Prefix", "Ipv4Prefix", &shape_Ipv4PrefixList },
+    { "Ipv4PrefixCount", "Ipv4PrefixCount", "Ipv4PrefixCount", &shape_of_integer },
+    { "Ipv6Prefixes", "Ipv6Prefix", "Ipv6Prefix", &shape_Ipv6PrefixList },
+    { "Ipv6PrefixCount", "Ipv6PrefixCount", "Ipv6PrefixCount", &shape_of_integer },
+    { "PrimaryIpv6", "PrimaryIpv6", "PrimaryIpv6", &shape_of_boolean },
+    { "EnaSrdSpecification", "EnaSrdSpecification", "EnaSrdSpecification", &shape_EnaSrdSpecification },
+    { "ConnectionTrackingSpecification", "ConnectionTrackingSpecification", "ConnectionTrackingSpecification", &shape_ConnectionTrackingSpecificationRequest },
+    { "EnaQueueCount", "EnaQueueCount", "EnaQueueCount", &shape_of_integer },
+    { 0 },
+} };
+static const struct shape shape_LaunchTemplateInstanceNetworkInterfaceSpecificationRequestList = { SHAPE_LIST, NULL, &shape_LaunchTemplateInstanceNetworkInterfaceSpecificationRequest, "InstanceNetworkInterfaceSpecification" };
+static const struct shape shape_LaunchTemplatesMonitoringRequest = { SHAPE_STRUCTURE, (const struct member[]){
+    { "Enabled", "Enabled", "Enabled", &shape_of_boolean },
+    { 0 },
+} };
+static const struct shape shape_LaunchTemplatePlacementRequest = { SHAPE_STRUCTURE, (const struct member[]){
+    { "AvailabilityZone", "AvailabilityZone", "AvailabilityZone", &shape_of_string },
+    { "AvailabilityZoneId", "AvailabilityZoneId", "AvailabilityZoneId", &shape_of_string },
+    { "Affinity", "Affinity", "Affinity", &shape_of_string },
+    { "GroupName", "GroupName", "GroupName", &shape_of_string },
+    { "HostId", "HostId", "HostId", &shape_of_string },
+    { "Tenancy", "Tenancy", "Tenancy", &shape_Tenancy },
+    { "SpreadDomain", "SpreadDomain", "SpreadDomain", &shape_of_string },
+    { "HostResourceGroupArn", "HostResourceGroupArn", "HostResourceGroupArn", &shape_of_string },
+    { "PartitionNumber", "PartitionNumber", "PartitionNumber", &shape_of_integer },
+    { "GroupId", "GroupId", "GroupId", &shape_of_string },
+    { 0 },
+} };
+static const struct shape shape_ShutdownBehavior = { SHAPE_STRING, NULL, NULL, "stop terminate" };
+static const struct shape shape_LaunchTemplateTagSpecificationRequest = { SHAPE_STRUCTURE, (const struct member[]){
+    { "ResourceType", "ResourceType", "ResourceType", &shape_of_string },
+    { "Tags", "Tag", "Tag", &shape_TagList },
+    { 0 },
+} };
+static const struct shape shape_LaunchTemplateTagSpecificationRequestList = { SHAPE_LIST, NULL, &shape_LaunchTemplateTagSpecificationRequest, "LaunchTemplateTagSpecificationRequest" };
+static const struct shape shape_ElasticGpuSpecification = { SHAPE_STRUCTURE, (const struct member[]){
+    { "Type", "Type", "Type", &shape_of_string, true },
+    { 0 },
+} };
+static const struct shape shape_ElasticGpuSpecificationList = { SHAPE_LIST, NULL, &shape_ElasticGpuSpecification, "ElasticGpuSpecification" };
+static const struct shape shape_LaunchTemplateElasticInferenceAccelerator = { SHAPE_STRUCTURE, (const struct member[]){
+    { "Type", "Type", "Type", &shape_of_string, true },
+    { "Count", "Count", "Count", &shape_of_integer },
+    { 0 },
+} };
+static const struct shape shape_LaunchTemplateElasticInferenceAcceleratorList = { SHAPE_LIST, NULL, &shape_LaunchTemplateElasticInferenceAccelerator, "item" };
+static const struct shape shape_SecurityGroupStringList = { SHAPE_LIST, NULL, &shape_of_string, "SecurityGroup" };
+static const struct shape shape_MarketType = { SHAPE_STRING, NULL, NULL, "spot capacity-block interruptible-capacity-reservation on-demand" };
+static const struct shape shape_SpotInstanceType = { SHAPE_STRING, NULL, NULL, "one-time persistent" };
+static const struct shape shape_InstanceInterruptionBehavior = { SHAPE_STRING, NULL, NULL, "hibernate stop terminate" };
+static const struct shape shape_LaunchTemplateSpotMarketOptionsRequest = { SHAPE_STRUCTURE, (const struct member[]){
+    { "MaxPrice", "MaxPrice", "MaxPrice", &shape_of_string },
+    { "SpotInstanceType", "SpotInstanceType", "SpotInstanceType", &shape_SpotInstanceType },
+    { "BlockDurationMinutes", "BlockDurationMinutes", "BlockDurationMinutes", &shape_of_integer },
+    { "ValidUntil", "ValidUntil", "ValidUntil", &shape_of_timestamp },
+    { "InstanceInterruptionBehavior", "InstanceInterruptionBehavior", "InstanceInterruptionBehavior", &shape_InstanceInterruptionBehavior },
+    { 0 },
+} };
+static const struct shape shape_LaunchTemplateInstanceMarketOptionsRequest = { SHAPE_STRUCTURE, (const struct member[]){
+    { "MarketType", "MarketType", "MarketType", &shape_MarketType },
+    { "SpotOptions", "SpotOptions", "SpotOptions", &shape_LaunchTemplateSpotMarketOptionsRequest },
+    { 0 },
+} };
+static const struct shape shape_CreditSpecificationRequest = { SHAPE_STRUCTURE, (const struct member[]){
+    { "CpuCredits", "CpuCredits", "CpuCredits", &shape_of_string, true },
+    { 0 },
+} };
+static const struct shape shape_AmdSevSnpSpecification = { SHAPE_STRING, NULL, NULL, "enabled disabled" };
+static const struct shape shape_LaunchTemplateCpuOptionsRequest = { SHAPE_STRUCTURE, (const struct member[]){
+    { "CoreCount", "CoreCount", "CoreCount", &shape_of_integer },
+    { "ThreadsPerCore", "ThreadsPerCore", "ThreadsPerCore", &shape_of_integer },
+    { "AmdSevSnp", "AmdSevSnp", "AmdSevSnp", &shape_AmdSevSnpSpecification },
+    { "NestedVirtualization", "NestedVirtualization", "NestedVirtualization", &shape_AmdSevSnpSpecification },
+    { 0 },
+} };
+static const struct shape shape_CapacityReservationPreference = { SHAPE_STRING, NULL, NULL, "capacity-reservations-only open none" };
+static const struct shape shape_CapacityReservationTarget = { SHAPE_STRUCTURE, (const struct member[]){
+    { "CapacityReservationId", "CapacityReservationId", "CapacityReservationId", &shape_of_string },
+    { "CapacityReservationResourceGroupArn", "CapacityReservationResourceGroupArn", "CapacityReservationResourceGroupArn", &shape_of_string },
+    { 0 },
+} };
+static const struct shape shape_LaunchTemplateCapacityReservationSpecificationRequest = { SHAPE_STRUCTURE, (const struct member[]){
+    { "CapacityReservationPreference", "CapacityReservationPreference", "CapacityReservationPreference", &shape_CapacityReservationPreference },
+    { "CapacityReservationTarget", "CapacityReservationTarget", "CapacityReservationTarget", &shape_CapacityReservationTarget },
+    { 0 },
+} };
+static const struct shape shape_LaunchTemplateLicenseConfigurationRequest = { SHAPE_STRUCTURE, (const struct member[]){
+    { "LicenseConfigurationArn", "LicenseConfigurationArn", "LicenseConfigurationArn", &shape_of_string },
+    { 0 },
+} };
+static const struct shape shape_LaunchTemplateLicenseSpecificationListRequest = { SHAPE_LIST, NULL, &shape_LaunchTemplateLicenseConfigurationRequest, "item" };
+static const struct shape shape_LaunchTemplateHibernationOptionsRequest = { SHAPE_STRUCTURE, (const struct member[]){
+    { "Configured", "Configured", "Configured", &shape_of_boolean },
+    { 0 },
+} };
+static const struct shape shape_LaunchTemplateHttpTokensState = { SHAPE_STRING, NULL, NULL, "optional required" };
+static const struct shape shape_LaunchTemplateInstanceMetadataEndpointState = { SHAPE_STRING, NULL, NULL, "disabled enabled" };
+static const struct shape shape_LaunchTemplateInstanceMetadataOptionsRequest = { SHAPE_STRUCTURE, (const struct member[]){
+    { "HttpTokens", "HttpTokens", "HttpTokens", &shape_LaunchTemplateHttpTokensState },
+    { "HttpPutResponseHopLimit", "HttpPutResponseHopLimit", "HttpPutResponseHopLimit", &shape_of_integer },
+    { "HttpEndpoint", "HttpEndpoint", "HttpEndpoint", &shape_LaunchTemplateInstanceMetadataEndpointState },
+    { "HttpProtocolIpv6", "HttpProtocolIpv6", "HttpProtocolIpv6", &shape_LaunchTemplateInstanceMetadataEndpointState },
+    { "InstanceMetadataTags", "InstanceMetadataTags", "InstanceMetadataTags", &shape_LaunchTemplateInstanceMetadataEndpointState },
+    { 0 },
+} };
+static const struct shape shape_VCpuCountRangeRequest = { SHAPE_STRUCTURE, (const struct member[]){
+    { "Min", "Min", "Min", &shape_of_integer, true },
+    { "Max", "Max", "Max", &shape_of_integer },
+    { 0 },
+} };
+static const struct shape shape_CpuManufacturer = { SHAPE_STRING, NULL, NULL, "intel amd amazon-web-services apple" };
+static const struct shape shape_CpuManufacturerSet = { SHAPE_LIST, NULL, &shape_CpuManufacturer, "item" };
+static const struct shape shape_of_double = { SHAPE_DOUBLE };
+static const struct shape shape_MemoryGiBPerVCpuRequest = { SHAPE_STRUCTURE, (const struct member[]){
+    { "Min", "Min", "Min", &shape_of_double },
+    { "Max", "Max", "Max", &shape_of_double },
+    { 0 },
+} };
+static const struct shape shape_InstanceGeneration = { SHAPE_STRING, NULL, NULL, "current previous" };
+static const struct shape shape_InstanceGenerationSet = { SHAPE_LIST, NULL, &shape_InstanceGeneration, "item" };
+static const struct shape shape_BareMetal = { SHAPE_STRING, NULL, NULL, "included required excluded" };
+static const struct shape shape_NetworkInterfaceCountRequest = { SHAPE_STRUCTURE, (const struct member[]){
+    { "Min", "Min", "Min", &shape_of_integer },
+    { "Max", "Max", "Max", &shape_of_integer },
+    { 0 },
+} };
+static const struct shape shape_LocalStorageType = { SHAPE_STRING, NULL, NULL, "hdd ssd" };
+static const struct shape shape_LocalStorageTypeSet = { SHAPE_LIST, NULL, &shape_LocalStorageType, "item" };
+static const struct shape shape_AcceleratorType = { SHAPE_STRING, NULL, NULL, "gpu fpga inference media" };
+static const struct shape shape_AcceleratorTypeSet = { SHAPE_LIST, NULL, &shape_AcceleratorType, "item" };
+static const struct shape shape_AcceleratorManufacturer = { SHAPE_STRING, NULL, NULL, "amazon-web-services amd nvidia xilinx habana" };
+static const struct shape shape_AcceleratorManufacturerSet = { SHAPE_LIST, NULL, &shape_AcceleratorManufacturer, "item" };
+static const struct shape shape_AcceleratorName = { SHAPE_STRING, NULL, NULL, "a100 inferentia k520 k80 m60 radeon-pro-v520 t4 vu9p v100 a10g h100 t4g l40s l4 gaudi-hl-205 inferentia2 trainium trainium2 u30" };
+static const struct shape shape_AcceleratorNameSet = { SHAPE_LIST, NULL, &shape_AcceleratorName, "item" };
+static const struct shape shape_PerformanceFactorReferenceRequest = { SHAPE_STRUCTURE, (const struct member[]){
+    { "InstanceFamily", "InstanceFamily", "InstanceFamily", &shape_of_string },
+    { 0 },
+} };
+static const struct shape shape_PerformanceFactorReferenceSetRequest = { SHAPE_LIST, NULL, &shape_PerformanceFactorReferenceRequest, "item" };
+static const struct shape shape_CpuPerformanceFactorRequest = { SHAPE_STRUCTURE, (const struct member[]){
+    { "References", "Reference", "Reference", &shape_PerformanceFactorReferenceSetRequest },
+    { 0 },
+} };
+static const struct shape shape_BaselinePerformanceFactorsRequest = { SHAPE_STRUCTURE, (const struct member[]){
+    { "Cpu", "Cpu", "Cpu", &shape_CpuPerformanceFactorRequest },
+    { 0 },
+} };
+static const struct shape shape_InstanceRequirementsRequest = { SHAPE_STRUCTURE, (const struct member[]){
+    { "VCpuCount", "VCpuCount", "VCpuCount", &shape_VCpuCountRangeRequest, true },
+    { "MemoryMiB", "MemoryMiB", "MemoryMiB", &shape_VCpuCountRangeRequest, true },
+    { "CpuManufacturers", "CpuManufacturer", "CpuManufacturer", &shape_CpuManufacturerSet },
+    { "MemoryGiBPerVCpu", "MemoryGiBPerVCpu", "MemoryGiBPerVCpu", &shape_MemoryGiBPerVCpuRequest },
+    { "ExcludedInstanceTypes", "ExcludedInstanceType", "ExcludedInstanceType", &shape_IpPrefixList },
+    { "InstanceGenerations", "InstanceGeneration", "InstanceGeneration", &shape_InstanceGenerationSet },
+    { "SpotMaxPricePercentageOverLowestPrice", "SpotMaxPricePercentageOverLowestPrice", "SpotMaxPricePercentageOverLowestPrice", &shape_of_integer },
+    { "OnDemandMaxPricePercentageOverLowestPrice", "OnDemandMaxPricePercentageOverLowestPrice", "OnDemandMaxPricePercentageOverLowestPrice", &shape_of_integer },
+    { "BareMetal", "BareMetal", "BareMetal", &shape_BareMetal },
+    { "BurstablePerformance", "BurstablePerformance", "BurstablePerformance", &shape_BareMetal },
+    { "RequireHibernateSupport", "RequireHibernateSupport", "RequireHibernateSupport", &shape_of_boolean },
+    { "NetworkInterfaceCount", "NetworkInterfaceCount", "NetworkInterfaceCount", &shape_NetworkInterfaceCountRequest },
+    { "LocalStorage", "LocalStorage", "LocalStorage", &shape_BareMetal },
+    { "LocalStorageTypes", "LocalStorageType", "LocalStorageType", &shape_LocalStorageTypeSet },
+    { "TotalLocalStorageGB", "TotalLocalStorageGB", "TotalLocalStorageGB", &shape_MemoryGiBPerVCpuRequest },
+    { "BaselineEbsBandwidthMbps", "BaselineEbsBandwidthMbps", "BaselineEbsBandwidthMbps", &shape_NetworkInterfaceCountRequest },
+    { "AcceleratorTypes", "AcceleratorType", "AcceleratorType", &shape_AcceleratorTypeSet },
+    { "AcceleratorCount", "AcceleratorCount", "AcceleratorCount", &shape_NetworkInterfaceCountRequest },
+    { "AcceleratorManufacturers", "AcceleratorManufacturer", "AcceleratorManufacturer", &shape_AcceleratorManufacturerSet },
+    { "AcceleratorNames", "AcceleratorName", "AcceleratorName", &shape_AcceleratorNameSet },
+    { "AcceleratorTotalMemoryMiB", "AcceleratorTotalMemoryMiB", "AcceleratorTotalMemoryMiB", &shape_NetworkInterfaceCountRequest },
+    { "NetworkBandwidthGbps", "NetworkBandwidthGbps", "NetworkBandwidthGbps", &shape_MemoryGiBPerVCpuRequest },
+    { "AllowedInstanceTypes", "AllowedInstanceType", "AllowedInstanceType", &shape_IpPrefixList },
+    { "MaxSpotPriceAsPercentageOfOptimalOnDemandPrice", "MaxSpotPriceAsPercentageOfOptimalOnDemandPrice", "MaxSpotPriceAsPercentageOfOptimalOnDemandPrice", &shape_of_integer },
+    { "BaselinePerformanceFactors", "BaselinePerformanceFactors", "BaselinePerformanceFactors", &shape_BaselinePerformanceFactorsRequest },
+    { "RequireEncryptionInTransit", "RequireEncryptionInTransit", "RequireEncryptionInTransit", &shape_of_boolean },
+    { 0 },
+} };
+static const struct shape shape_LaunchTemplatePrivateDnsNameOptionsRequest = { SHAPE_STRUCTURE, (const struct member[]){
+    { "HostnameType", "HostnameType", "HostnameType", &shape_HostnameType },
+    { "EnableResourceNameDnsARecord", "EnableResourceNameDnsARecord", "EnableResourceNameDnsARecord", &shape_of_boolean },
+    { "EnableResourceNameDnsAAAARecord", "EnableResourceNameDnsAAAARecord", "EnableResourceNameDnsAAAARecord", &shape_of_boolean },
+    { 0 },
+} };
+static const struct shape shape_LaunchTemplateAutoRecoveryState = { SHAPE_STRING, NULL, NULL, "default disabled" };
+static const struct shape shape_LaunchTemplateInstanceMaintenanceOptionsRequest = { SHAPE_STRUCTURE, (const struct member[]){
+    { "AutoRecovery", "AutoRecovery", "AutoRecovery", &shape_LaunchTemplateAutoRecoveryState },
+    { 0 },
+} };
+static const struct shape shape_OperatorRequest = { SHAPE_STRUCTURE, (const struct member[]){
+    { "Principal", "Principal", "Principal", &shape_of_string },
+    { 0 },
+} };
+static const struct shape shape_InstanceBandwidthWeighting = { SHAPE_STRING, NULL, NULL, "default vpc-1 ebs-1" };
+static const struct shape shape_LaunchTemplateNetworkPerformanceOptionsRequest = { SHAPE_STRUCTURE, (const struct member[]){
+    { "BandwidthWeighting", "BandwidthWeighting", "BandwidthWeighting", &shape_InstanceBandwidthWeighting },
+    { 0 },
+} };
+static const struct shape shape_SecondaryInterfacePrivateIpAddressSpecificationRequest = { SHAPE_STRUCTURE, (const struct member[]){
+    { "PrivateIpAddress", "PrivateIpAddress", "PrivateIpAddress", &shape_of_string },
+    { 0 },
+} };
+static const struct shape shape_SecondaryInterfacePrivateIpAddressSpecificationListRequest = { SHAPE_LIST, NULL, &shape_SecondaryInterfacePrivateIpAddressSpecificationRequest, "SecondaryInterfacePrivateIpAddressSpecification" };
+static const struct shape shape_SecondaryInterfaceType = { SHAPE_STRING, NULL, NULL, "secondary" };
+static const struct shape shape_LaunchTemplateInstanceSecondaryInterfaceSpecificationRequest = { SHAPE_STRUCTURE, (const struct member[]){
+    { "DeleteOnTermination", "DeleteOnTermination", "DeleteOnTermination", &shape_of_boolean },
+    { "DeviceIndex", "DeviceIndex", "DeviceIndex", &shape_of_integer },
+    { "PrivateIpAddresses", "PrivateIpAddress", "PrivateIpAddress", &shape_SecondaryInterfacePrivateIpAddressSpecificationListRequest },
+    { "PrivateIpAddressCount", "PrivateIpAddressCount", "PrivateIpAddressCount", &shape_of_integer },
+    { "SecondarySubnetId", "SecondarySubnetId", "SecondarySubnetId", &shape_of_string },
+    { "InterfaceType", "InterfaceType", "InterfaceType", &shape_SecondaryInterfaceType },
+    { "NetworkCardIndex", "NetworkCardIndex", "NetworkCardIndex", &shape_of_integer },
+    { 0 },
+} };
+static const struct shape shape_LaunchTemplateInstanceSecondaryInterfaceSpecificationRequestList = { SHAPE_LIST, NULL, &shape_LaunchTemplateInstanceSecondaryInterfaceSpecificationRequest, "InstanceSecondaryInterfaceSpecification" };
+static const struct shape shape_RequestLaunchTemplateData = { SHAPE_STRUCTURE, (const struct member[]){
+    { "KernelId", "KernelId", "KernelId", &shape_of_string },
+    { "EbsOptimized", "EbsOptimized", "EbsOptimized", &shape_of_boolean },
+    { "IamInstanceProfile", "IamInstanceProfile", "IamInstanceProfile", &shape_LaunchTemplateIamInstanceProfileSpecificationRequest },
+    { "BlockDeviceMappings", "BlockDeviceMapping", "BlockDeviceMapping", &shape_LaunchTemplateBlockDeviceMappingRequestList },
+    { "NetworkInterfaces", "NetworkInterface", "NetworkInterface", &shape_LaunchTemplateInstanceNetworkInterfaceSpecificationRequestList },
+    { "ImageId", "ImageId", "ImageId", &shape_of_string },
+    { "InstanceType", "InstanceType", "InstanceType", &shape_of_string },
+    { "KeyName", "KeyName", "KeyName", &shape_of_string },
+    { "Monitoring", "Monitoring", "Monitoring", &shape_LaunchTemplatesMonitoringRequest },
+    { "Placement", "Placement", "Placement", &shape_LaunchTemplatePlacementRequest },
+    { "RamDiskId", "RamDiskId", "RamDiskId", &shape_of_string },
+    { "DisableApiTermination", "DisableApiTermination", "DisableApiTermination", &shape_of_boolean },
+    { "InstanceInitiatedShutdownBehavior", "InstanceInitiatedShutdownBehavior", "InstanceInitiatedShutdownBehavior", &shape_ShutdownBehavior },
+    { "UserData", "UserData", "UserData", &shape_of_string },
+    { "TagSpecifications", "TagSpecification", "TagSpecification", &shape_LaunchTemplateTagSpecificationRequestList },
+    { "ElasticGpuSpecifications", "ElasticGpuSpecification", "ElasticGpuSpecification", &shape_ElasticGpuSpecificationList },
+    { "ElasticInferenceAccelerators", "ElasticInferenceAccelerator", "ElasticInferenceAccelerator", &shape_LaunchTemplateElasticInferenceAcceleratorList },
+    { "SecurityGroupIds", "SecurityGroupId", "SecurityGroupId", &shape_SecurityGroupIdStringList },
+    { "SecurityGroups", "SecurityGroup", "SecurityGroup", &shape_SecurityGroupStringList },
+    { "InstanceMarketOptions", "InstanceMarketOptions", "InstanceMarketOptions", &shape_LaunchTemplateInstanceMarketOptionsRequest },
+    { "CreditSpecification", "CreditSpecification", "CreditSpecification", &shape_CreditSpecificationRequest },
+    { "CpuOptions", "CpuOptions", "CpuOptions", &shape_LaunchTemplateCpuOptionsRequest },
+    { "CapacityReservationSpecification", "CapacityReservationSpecification", "CapacityReservationSpecification", &shape_LaunchTemplateCapacityReservationSpecificationRequest },
+    { "LicenseSpecifications", "LicenseSpecification", "LicenseSpecification", &shape_LaunchTemplateLicenseSpecificationListRequest },
+    { "HibernationOptions", "HibernationOptions", "HibernationOptions", &shape_LaunchTemplateHibernationOptionsRequest },
+    { "MetadataOptions", "MetadataOptions", "MetadataOptions", &shape_LaunchTemplateInstanceMetadataOptionsRequest },
+    { "EnclaveOptions", "EnclaveOptions", "EnclaveOptions", &shape_LaunchTemplatesMonitoringRequest },
+    { "InstanceRequirements", "InstanceRequirements", "InstanceRequirements", &shape_InstanceRequirementsRequest },
+    { "PrivateDnsNameOptions", "PrivateDnsNameOptions", "PrivateDnsNameOptions", &shape_LaunchTemplatePrivateDnsNameOptionsRequest },
+    { "MaintenanceOptions", "MaintenanceOptions", "MaintenanceOptions", &shape_LaunchTemplateInstanceMaintenanceOptionsRequest },
+    { "DisableApiStop", "DisableApiStop", "DisableApiStop", &shape_of_boolean },
+    { "Operator", "Operator", "Operator", &shape_OperatorRequest },
+    { "NetworkPerformanceOptions", "NetworkPerformanceOptions", "NetworkPerformanceOptions", &shape_LaunchTemplateNetworkPerformanceOptionsRequest },
+    { "SecondaryInterfaces", "SecondaryInterface", "SecondaryInterface", &shape_LaunchTemplateInstanceSecondaryInterfaceSpecificationRequestList },
+    { 0 },
+} };
+static const struct shape shape_CreateLaunchTemplateRequest = { SHAPE_STRUCTURE, (const struct member[]){
+    { "DryRun", "DryRun", "DryRun", &shape_of_boolean },
+    { "ClientToken", "ClientToken", "ClientToken", &shape_of_string },
+    { "LaunchTemplateName", "LaunchTemplateName", "LaunchTemplateName", &shape_of_string, true },
+    { "VersionDescription", "VersionDescription", "VersionDescription", &shape_of_string },
+    { "LaunchTemplateData", "LaunchTemplateData", "LaunchTemplateData", &shape_RequestLaunchTemplateData, true },
+    { "Operator", "Operator", "Operator", &shape_OperatorRequest },
+    { "TagSpecifications", "TagSpecification", "TagSpecification", &shape_TagSpecificationList },
+    { 0 },
+} };
+static const struct shape shape_of_long = { SHAPE_LONG };
+static const struct shape shape_OperatorResponse = { SHAPE_STRUCTURE, (const struct member[]){
+    { "Managed", "managed", "Managed", &shape_of_boolean },
+    { "Principal", "principal", "Principal", &shape_of_string },
+    { "HiddenByDefault", "hiddenByDefault", "HiddenByDefault", &shape_of_boolean },
+    { 0 },
+} };
+static const struct shape shape_LaunchTemplate = { SHAPE_STRUCTURE, (const struct member[]){
+    { "LaunchTemplateId", "launchTemplateId", "LaunchTemplateId", &shape_of_string },
+    { "LaunchTemplateName", "launchTemplateName", "LaunchTemplateName", &shape_of_string },
+    { "CreateTime", "createTime", "CreateTime", &shape_of_timestamp },
+    { "CreatedBy", "createdBy", "CreatedBy", &shape_of_string },
+    { "DefaultVersionNumber", "defaultVersionNumber", "DefaultVersionNumber", &shape_of_long },
+    { "LatestVersionNumber", "latestVersionNumber", "LatestVersionNumber", &shape_of_long },
+    { "Tags", "tagSet", "TagSet", &shape_TagList },
+    { "Operator", "operator", "Operator", &shape_OperatorResponse },
+    { 0 },
+} };
+static const struct shape shape_ValidationError = { SHAPE_STRUCTURE, (const struct member[]){
+    { "Code", "code", "Code", &shape_of_string },
+    { "Message", "message", "Message", &shape_of_string },
+    { 0 },
+} };
+static const struct shape shape_ErrorSet = { SHAPE_LIST, NULL, &shape_ValidationError, "item" };
+static const struct shape shape_ValidationWarning = { SHAPE_STRUCTURE, (const struct member[]){
+    { "Errors", "errorSet", "ErrorSet", &shape_ErrorSet },
+    { 0 },
+} };
+static const struct shape shape_CreateLaunchTemplateResult = { SHAPE_STRUCTURE, (const struct member[]){
+    { "LaunchTemplate", "launchTemplate", "LaunchTemplate", &shape_LaunchTemplate },
+    { "Warning", "warning", "Warning", &shape_ValidationWarning },
+    { 0 },
+} };
+static const struct shape shape_CreateLaunchTemplateVersionRequest = { SHAPE_STRUCTURE, (const struct member[]){
+    { "DryRun", "DryRun", "DryRun", &shape_of_boolean },
+    { "ClientToken", "ClientToken", "ClientToken", &shape_of_string },
+    { "LaunchTemplateId", "LaunchTemplateId", "LaunchTemplateId", &shape_of_string },
+    { "LaunchTemplateName", "LaunchTemplateName", "LaunchTemplateName", &shape_of_string },
+    { "SourceVersion", "SourceVersion", "SourceVersion", &shape_of_string },
+    { "VersionDescription", "VersionDescription", "VersionDescription", &shape_of_string },
+    { "LaunchTemplateData", "LaunchTemplateData", "LaunchTemplateData", &shape_RequestLaunchTemplateData, true },
+    { "ResolveAlias", "ResolveAlias", "ResolveAlias", &shape_of_boolean },
+    { 0 },
+} };
+static const struct shape shape_LaunchTemplateEbsBlockDevice = { SHAPE_STRUCTURE, (const struct member[]){
+    { "Encrypted", "encrypted", "Encrypted", &shape_of_boolean },
+    { "DeleteOnTermination", "deleteOnTermination", "DeleteOnTermination", &shape_of_boolean },
+    { "Iops", "iops", "Iops", &shape_of_integer },
+    { "KmsKeyId", "kmsKeyId", "KmsKeyId", &shape_of_string },
+    { "SnapshotId", "snapshotId", "SnapshotId", &shape_of_string },
+    { "VolumeSize", "volumeSize", "VolumeSize", &shape_of_integer },
+    { "VolumeType", "volumeType", "VolumeType", &shape_VolumeType },
+    { "Throughput", "throughput", "Throughput", &shape_of_integer },
+    { "VolumeInitializationRate", "volumeInitializationRate", "VolumeInitializationRate", &shape_of_integer },
+    { "EbsCardIndex", "ebsCardIndex", "EbsCardIndex", &shape_of_integer },
+    { 0 },
+} };
+static const struct shape shape_LaunchTemplateBlockDeviceMapping = { SHAPE_STRUCTURE, (const struct member[]){
+    { "DeviceName", "deviceName", "DeviceName", &shape_of_string },
+    { "VirtualName", "virtualName", "VirtualName", &shape_of_string },
+    { "Ebs", "ebs", "Ebs", &shape_LaunchTemplateEbsBlockDevice },
+    { "NoDevice", "noDevice", "NoDevice", &shape_of_string },
+    { 0 },
+} };
+static const struct shape shape_LaunchTemplateBlockDeviceMappingList = { SHAPE_LIST, NULL, &shape_LaunchTemplateBlockDeviceMapping, "item" };
+static const struct shape shape_GroupIdStringList = { SHAPE_LIST, NULL, &shape_of_string, "groupId" };
+static const struct shape shape_InstanceIpv6Address = { SHAPE_STRUCTURE, (const struct member[]){
+    { "Ipv6Address", "ipv6Address", "Ipv6Address", &shape_of_string },
+    { "IsPrimaryIpv6", "isPrimaryIpv6", "IsPrimaryIpv6", &shape_of_boolean },
+    { 0 },
+} };
+static const struct shape shape_InstanceIpv6AddressList = { SHAPE_LIST, NULL, &shape_InstanceIpv6Address, "item" };
+static const struct shape shape_Ipv6PrefixSpecificationResponse = { SHAPE_STRUCTURE, (const struct member[]){
+    { "Ipv6Prefix", "ipv6Prefix", "Ipv6Prefix", &shape_of_string },
+    { 0 },
+} };
+static const struct shape shape_Ipv6PrefixListResponse = { SHAPE_LIST, NULL, &shape_Ipv6PrefixSpecificationResponse, "item" };
+static const struct shape shape_LaunchTemplateEnaSrdUdpSpecification = { SHAPE_STRUCTURE, (const struct member[]){
+    { "EnaSrdUdpEnabled", "enaSrdUdpEnabled", "EnaSrdUdpEnabled", &shape_of_boolean },
+    { 0 },
+} };
+static const struct shape shape_LaunchTemplateEnaSrdSpecification = { SHAPE_STRUCTURE, (const struct member[]){
+    { "EnaSrdEnabled", "enaSrdEnabled", "EnaSrdEnabled", &shape_of_boolean },
+    { "EnaSrdUdpSpecification", "enaSrdUdpSpecification", "EnaSrdUdpSpecification", &shape_LaunchTemplateEnaSrdUdpSpecification },
+    { 0 },
+} };
+static const struct shape shape_ConnectionTrackingSpecification = { SHAPE_STRUCTURE, (const struct member[]){
+    { "TcpEstablishedTimeout", "tcpEstablishedTimeout", "TcpEstablishedTimeout", &shape_of_integer },
+    { "UdpTimeout", "udpTimeout", "UdpTimeout", &shape_of_integer },
+    { "UdpStreamTimeout", "udpStreamTimeout", "UdpStreamTimeout", &shape_of_integer },
+    { 0 },
+} };
+static const struct shape shape_LaunchTemplateInstanceNetworkInterfaceSpecification = { SHAPE_STRUCTURE, (const struct member[]){
+    { "AssociateCarrierIpAddress", "associateCarrierIpAddress", "AssociateCarrierIpAddress", &shape_of_boolean },
+    { "AssociatePublicIpAddress", "associatePublicIpAddress", "AssociatePublicIpAddress", &shape_of_boolean },
+    { "DeleteOnTermination", "deleteOnTermination", "DeleteOnTermination", &shape_of_boolean },
+    { "Description", "description", "Description", &shape_of_string },
+    { "DeviceIndex", "deviceIndex", "DeviceIndex", &shape_of_integer },
+    { "Groups", "groupSet", "GroupSet", &shape_GroupIdStringList },
+    { "InterfaceType", "interfaceType", "InterfaceType", &shape_of_string },
+    { "Ipv6AddressCount", "ipv6AddressCount", "Ipv6AddressCount", &shape_of_integer },
+    { "Ipv6Addresses", "ipv6AddressesSet", "Ipv6AddressesSet", &shape_InstanceIpv6AddressList },
+    { "NetworkInterfaceId", "networkInterfaceId", "NetworkInterfaceId", &shape_of_string },
+    { "PrivateIpAddress", "privateIpAddress", "PrivateIpAddress", &shape_of_string },
+    { "PrivateIpAddresses", "privateIpAddressesSet", "PrivateIpAddressesSet", &shape_PrivateIpAddressSpecificationList },
+    { "SecondaryPrivateIpAddressCount", "secondaryPrivateIpAddressCount", "SecondaryPrivateIpAddressCount", &shape_of_integer },
+    { "SubnetId", "subnetId", "SubnetId", &shape_of_string },
+    { "NetworkCardIndex", "networkCardIndex", "NetworkCardIndex", &shape_of_integer },
+    { "Ipv4Prefixes", "ipv4PrefixSet", "Ipv4PrefixSet", &shape_Ipv4PrefixesList },
+    { "Ipv4PrefixCount", "ipv4PrefixCount", "Ipv4PrefixCount", &shape_of_integer },
+    { "Ipv6Prefixes", "ipv6PrefixSet", "Ipv6PrefixSet", &shape_Ipv6PrefixListResponse },
+    { "Ipv6PrefixCount", "ipv6PrefixCount", "Ipv6PrefixCount", &shape_of_integer },
+    { "PrimaryIpv6", "primaryIpv6", "PrimaryIpv6", &shape_of_boolean },
+    { "EnaSrdSpecification", "enaSrdSpecification", "EnaSrdSpecification", &shape_LaunchTemplateEnaSrdSpecification },
+    { "ConnectionTrackingSpecification", "connectionTrackingSpecification", "ConnectionTrackingSpecification", &shape_ConnectionTrackingSpecification },
+    { "EnaQueueCount", "enaQueueCount", "EnaQueueCount", &shape_of_integer },
+    { 0 },
+} };
+static const struct shape shape_LaunchTemplateInstanceNetworkInterfaceSpecificationList = { SHAPE_LIST, NULL, &shape_LaunchTemplateInstanceNetworkInterfaceSpecification, "item" };
+static const struct shape shape_LaunchTemplatesMonitoring = { SHAPE_STRUCTURE, (const struct member[]){
+    { "Enabled", "enabled", "Enabled", &shape_of_boolean },
+    { 0 },
+} };
+static const struct shape shape_LaunchTemplatePlacement = { SHAPE_STRUCTURE, (const struct member[]){
+    { "AvailabilityZone", "availabilityZone", "AvailabilityZone", &shape_of_string },
+    { "AvailabilityZoneId", "availabilityZoneId", "AvailabilityZoneId", &shape_of_string },
+    { "Affinity", "affinity", "Affinity", &shape_of_string },
+    { "GroupName", "groupName", "GroupName", &shape_of_string },
+    { "HostId", "hostId", "HostId", &shape_of_string },
+    { "Tenancy", "tenancy", "Tenancy", &shape_Tenancy },
+    { "SpreadDomain", "spreadDomain", "SpreadDomain", &shape_of_string },
+    { "HostResourceGroupArn", "hostResourceGroupArn", "HostResourceGroupArn", &shape_of_string },
+    { "PartitionNumber", "partitionNumber", "PartitionNumber", &shape_of_integer },
+    { "GroupId", "groupId", "GroupId", &shape_of_string },
+    { 0 },
+} };
+static const struct shape shape_LaunchTemplateTagSpecification = { SHAPE_STRUCTURE, (const struct member[]){
+    { "ResourceType", "resourceType", "ResourceType", &shape_of_string },
+    { "Tags", "tagSet", "TagSet", &shape_TagList },
+    { 0 },
+} };
+static const struct shape shape_LaunchTemplateTagSpecificationList = { SHAPE_LIST, NULL, &shape_LaunchTemplateTagSpecification, "item" };
+static const struct shape shape_ElasticGpuSpecificationResponse = { SHAPE_STRUCTURE, (const struct member[]){
+    { "Type", "type", "Type", &shape_of_string },
+    { 0 },
+} };
+static const struct shape shape_ElasticGpuSpecificationResponseList = { SHAPE_LIST, NULL, &shape_ElasticGpuSpecificationResponse, "item" };
+static const struct shape shape_LaunchTemplateElasticInferenceAcceleratorResponse = { SHAPE_STRUCTURE, (const struct member[]){
+    { "Type", "type", "Type", &shape_of_string },
+    { "Count", "count", "Count", &shape_of_integer },
+    { 0 },
+} };
+static const struct shape shape_LaunchTemplateElasticInferenceAcceleratorResponseList = { SHAPE_LIST, NULL, &shape_LaunchTemplateElasticInferenceAcceleratorResponse, "item" };
+static const struct shape shape_LaunchTemplateSpotMarketOptions = { SHAPE_STRUCTURE, (const struct member[]){
+    { "MaxPrice", "maxPrice", "MaxPrice", &shape_of_string },
+    { "SpotInstanceType", "spotInstanceType", "SpotInstanceType", &shape_SpotInstanceType },
+    { "BlockDurationMinutes", "blockDurationMinutes", "BlockDurationMinutes", &shape_of_integer },
+    { "ValidUntil", "validUntil", "ValidUntil", &shape_of_timestamp },
+    { "InstanceInterruptionBehavior", "instanceInterruptionBehavior", "InstanceInterruptionBehavior", &shape_InstanceInterruptionBehavior },
+    { 0 },
+} };
+static const struct shape shape_LaunchTemplateInstanceMarketOptions = { SHAPE_STRUCTURE, (const struct member[]){
+    { "MarketType", "marketType", "MarketType", &shape_MarketType },
+    { "SpotOptions", "spotOptions", "SpotOptions", &shape_LaunchTemplateSpotMarketOptions },
+    { 0 },
+} };
+static const struct shape shape_CreditSpecification = { SHAPE_STRUCTURE, (const struct member[]){
+    { "CpuCredits", "cpuCredits", "CpuCredits", &shape_of_string },
+    { 0 },
+} };
+static const struct shape shape_LaunchTemplateCpuOptions = { SHAPE_STRUCTURE, (const struct member[]){
+    { "CoreCount", "coreCount", "CoreCount", &shape_of_integer },
+    { "ThreadsPerCore", "threadsPerCore", "ThreadsPerCore", &shape_of_integer },
+    { "AmdSevSnp", "amdSevSnp", "AmdSevSnp", &shape_AmdSevSnpSpecification },
+    { "NestedVirtualization", "nestedVirtualization", "NestedVirtualization", &shape_AmdSevSnpSpecification },
+    { 0 },
+} };
+static const struct shape shape_CapacityReservationTargetResponse = { SHAPE_STRUCTURE, (const struct member[]){
+    { "CapacityReservationId", "capacityReservationId", "CapacityReservationId", &shape_of_string },
+    { "CapacityReservationResourceGroupArn", "capacityReservationResourceGroupArn", "CapacityReservationResourceGroupArn", &shape_of_string },
+    { 0 },
+} };
+static const struct shape shape_LaunchTemplateCapacityReservationSpecificationResponse = { SHAPE_STRUCTURE, (const struct member[]){
+    { "CapacityReservationPreference", "capacityReservationPreference", "CapacityReservationPreference", &shape_CapacityReservationPreference },
+    { "CapacityReservationTarget", "capacityReservationTarget", "CapacityReservationTarget", &shape_CapacityReservationTargetResponse },
+    { 0 },
+} };
+static const struct shape shape_LaunchTemplateLicenseConfiguration = { SHAPE_STRUCTURE, (const struct member[]){
+    { "LicenseConfigurationArn", "licenseConfigurationArn", "LicenseConfigurationArn", &shape_of_string },
+    { 0 },
+} };
+static const struct shape shape_LaunchTemplateLicenseList = { SHAPE_LIST, NULL, &shape_LaunchTemplateLicenseConfiguration, "item" };
+static const struct shape shape_LaunchTemplateHibernationOptions = { SHAPE_STRUCTURE, (const struct member[]){
+    { "Configured", "configured", "Configured", &shape_of_boolean },
+    { 0 },
+} };
+static const struct shape shape_LaunchTemplateInstanceMetadataOptionsState = { SHAPE_STRING, NULL, NULL, "pending applied" };
+static const struct shape shape_LaunchTemplateInstanceMetadataOptions = { SHAPE_STRUCTURE, (const struct member[]){
+    { "State", "state", "State", &shape_LaunchTemplateInstanceMetadataOptionsState },
+    { "HttpTokens", "httpTokens", "HttpTokens", &shape_LaunchTemplateHttpTokensState },
+    { "HttpPutResponseHopLimit", "httpPutResponseHopLimit", "HttpPutResponseHopLimit", &shape_of_integer },
+    { "HttpEndpoint", "httpEndpoint", "HttpEndpoint", &shape_LaunchTemplateInstanceMetadataEndpointState },
+    { "HttpProtocolIpv6", "httpProtocolIpv6", "HttpProtocolIpv6", &shape_LaunchTemplateInstanceMetadataEndpointState },
+    { "InstanceMetadataTags", "instanceMetadataTags", "InstanceMetadataTags", &shape_LaunchTemplateInstanceMetadataEndpointState },
+    { 0 },
+} };
+static const struct shape shape_VCpuCountRange = { SHAPE_STRUCTURE, (const struct member[]){
+    { "Min", "min", "Min", &shape_of_integer },
+    { "Max", "max", "Max", &shape_of_integer },
+    { 0 },
+} };
+static const struct shape shape_MemoryGiBPerVCpu = { SHAPE_STRUCTURE, (const struct member[]){
+    { "Min", "min", "Min", &shape_of_double },
+    { "Max", "max", "Max", &shape_of_double },
+    { 0 },
+} };
+static const struct shape shape_PerformanceFactorReference = { SHAPE_STRUCTURE, (const struct member[]){
+    { "InstanceFamily", "instanceFamily", "InstanceFamily", &shape_of_string },
+    { 0 },
+} };
+static const struct shape shape_PerformanceFactorReferenceSet = { SHAPE_LIST, NULL, &shape_PerformanceFactorReference, "item" };
+static const struct shape shape_CpuPerformanceFactor = { SHAPE_STRUCTURE, (const struct member[]){
+    { "References", "referenceSet", "ReferenceSet", &shape_PerformanceFactorReferenceSet },
+    { 0 },
+} };
+static const struct shape shape_BaselinePerformanceFactors = { SHAPE_STRUCTURE, (const struct member[]){
+    { "Cpu", "cpu", "Cpu", &shape_CpuPerformanceFactor },
+    { 0 },
+} };
+static const struct shape shape_InstanceRequirements = { SHAPE_STRUCTURE, (const struct member[]){
+    { "VCpuCount", "vCpuCount", "VCpuCount", &shape_VCpuCountRange },
+    { "MemoryMiB", "memoryMiB", "MemoryMiB", &shape_VCpuCountRange },
+    { "CpuManufacturers", "cpuManufacturerSet", "CpuManufacturerSet", &shape_CpuManufacturerSet },
+    { "MemoryGiBPerVCpu", "memoryGiBPerVCpu", "MemoryGiBPerVCpu", &shape_MemoryGiBPerVCpu },
+    { "ExcludedInstanceTypes", "excludedInstanceTypeSet", "ExcludedInstanceTypeSet", &shape_IpPrefixList },
+    { "InstanceGenerations", "instanceGenerationSet", "InstanceGenerationSet", &shape_InstanceGenerationSet },
+    { "SpotMaxPricePercentageOverLowestPrice", "spotMaxPricePercentageOverLowestPrice", "SpotMaxPricePercentageOverLowestPrice", &shape_of_integer },
+    { "OnDemandMaxPricePercentageOverLowestPrice", "onDemandMaxPricePercentageOverLowestPrice", "OnDemandMaxPricePercentageOverLowestPrice", &shape_of_integer },
+    { "BareMetal", "bareMetal", "BareMetal", &shape_BareMetal },
+    { "BurstablePerformance", "burstablePerformance", "BurstablePerformance", &shape_BareMetal },
+    { "RequireHibernateSupport", "requireHibernateSupport", "RequireHibernateSupport", &shape_of_boolean },
+    { "NetworkInterfaceCount", "networkInterfaceCount", "NetworkInterfaceCount", &shape_VCpuCountRange },
+    { "LocalStorage", "localStorage", "LocalStorage", &shape_BareMetal },
+    { "LocalStorageTypes", "localStorageTypeSet", "LocalStorageTypeSet", &shape_LocalStorageTypeSet },
+    { "TotalLocalStorageGB", "totalLocalStorageGB", "TotalLocalStorageGB", &shape_MemoryGiBPerVCpu },
+    { "BaselineEbsBandwidthMbps", "baselineEbsBandwidthMbps", "BaselineEbsBandwidthMbps", &shape_VCpuCountRange },
+    { "AcceleratorTypes", "acceleratorTypeSet", "AcceleratorTypeSet", &shape_AcceleratorTypeSet },
+    { "AcceleratorCount", "acceleratorCount", "AcceleratorCount", &shape_VCpuCountRange },
+    { "AcceleratorManufacturers", "acceleratorManufacturerSet", "AcceleratorManufacturerSet", &shape_AcceleratorManufacturerSet },
+    { "AcceleratorNames", "acceleratorNameSet", "AcceleratorNameSet", &shape_AcceleratorNameSet },
+    { "AcceleratorTotalMemoryMiB", "acceleratorTotalMemoryMiB", "AcceleratorTotalMemoryMiB", &shape_VCpuCountRange },
+    { "NetworkBandwidthGbps", "networkBandwidthGbps", "NetworkBandwidthGbps", &shape_MemoryGiBPerVCpu },
+    { "AllowedInstanceTypes", "allowedInstanceTypeSet", "AllowedInstanceTypeSet", &shape_IpPrefixList },
+    { "MaxSpotPriceAsPercentageOfOptimalOnDemandPrice", "maxSpotPriceAsPercentageOfOptimalOnDemandPrice", "MaxSpotPriceAsPercentageOfOptimalOnDemandPrice", &shape_of_integer },
+    { "BaselinePerformanceFactors", "baselinePerformanceFactors", "BaselinePerformanceFactors", &shape_BaselinePerformanceFactors },
+    { "RequireEncryptionInTransit", "requireEncryptionInTransit", "RequireEncryptionInTransit", &shape_of_boolean },
+    { 0 },
+} };
+static const struct shape shape_LaunchTemplateInstanceMaintenanceOptions = { SHAPE_STRUCTURE, (const struct member[]){
+    { "AutoRecovery", "autoRecovery", "AutoRecovery", &shape_LaunchTemplateAutoRecoveryState },
+    { 0 },
+} };
+static const struct shape shape_LaunchTemplateNetworkPerformanceOptions = { SHAPE_STRUCTURE, (const struct member[]){
+    { "BandwidthWeighting", "bandwidthWeighting", "BandwidthWeighting", &shape_InstanceBandwidthWeighting },
+    { 0 },
+} };
+static const struct shape shape_LaunchTemplateInstanceSecondaryInterfaceSpecification = { SHAPE_STRUCTURE, (const struct member[]){
+    { "DeleteOnTermination", "deleteOnTermination", "DeleteOnTermination", &shape_of_boolean },
+    { "DeviceIndex", "deviceIndex", "DeviceIndex", &shape_of_integer },
+    { "PrivateIpAddresses", "privateIpAddressesSet", "PrivateIpAddressesSet", &shape_AssignedPrivateIpAddressList },
+    { "PrivateIpAddressCount", "privateIpAddressCount", "PrivateIpAddressCount", &shape_of_integer },
+    { "SecondarySubnetId", "secondarySubnetId", "SecondarySubnetId", &shape_of_string },
+    { "InterfaceType", "interfaceType", "InterfaceType", &shape_SecondaryInterfaceType },
+    { "NetworkCardIndex", "networkCardIndex", "NetworkCardIndex", &shape_of_integer },
+    { 0 },
+} };
+static const struct shape shape_LaunchTemplateInstanceSecondaryInterfaceSpecificationList = { SHAPE_LIST, NULL, &shape_LaunchTemplateInstanceSecondaryInterfaceSpecification, "item" };
+static const struct shape shape_ResponseLaunchTemplateData = { SHAPE_STRUCTURE, (const struct member[]){
+    { "KernelId", "kernelId", "KernelId", &shape_of_string },
+    { "EbsOptimized", "ebsOptimized", "EbsOptimized", &shape_of_boolean },
+    { "IamInstanceProfile", "iamInstanceProfile", "IamInstanceProfile", &shape_IamInstanceProfileSpecification },
+    { "BlockDeviceMappings", "blockDeviceMappingSet", "BlockDeviceMappingSet", &shape_LaunchTemplateBlockDeviceMappingList },
+    { "NetworkInterfaces", "networkInterfaceSet", "NetworkInterfaceSet", &shape_LaunchTemplateInstanceNetworkInterfaceSpecificationList },
+    { "ImageId", "imageId", "ImageId", &shape_of_string },
+    { "InstanceType", "instanceType", "InstanceType", &shape_of_string },
+    { "KeyName", "keyName", "KeyName", &shape_of_string },
+    { "Monitoring", "monitoring", "Monitoring", &shape_LaunchTemplatesMonitoring },
+    { "Placement", "placement", "Placement", &shape_LaunchTemplatePlacement },
+    { "RamDiskId", "ramDiskId", "RamDiskId", &shape_of_string },
+    { "DisableApiTermination", "disableApiTermination", "DisableApiTermination", &shape_of_boolean },
+    { "InstanceInitiatedShutdownBehavior", "instanceInitiatedShutdownBehavior", "InstanceInitiatedShutdownBehavior", &shape_ShutdownBehavior },
+    { "UserData", "userData", "UserData", &shape_of_string },
+    { "TagSpecifications", "tagSpecificationSet", "TagSpecificationSet", &shape_LaunchTemplateTagSpecificationList },
+    { "ElasticGpuSpecifications", "elasticGpuSpecificationSet", "ElasticGpuSpecificationSet", &shape_ElasticGpuSpecificationResponseList },
+    { "ElasticInferenceAccelerators", "elasticInferenceAcceleratorSet", "ElasticInferenceAcceleratorSet", &shape_LaunchTemplateElasticInferenceAcceleratorResponseList },
+    { "SecurityGroupIds", "securityGroupIdSet", "SecurityGroupIdSet", &shape_IpPrefixList },
+    { "SecurityGroups", "securityGroupSet", "SecurityGroupSet", &shape_IpPrefixList },
+    { "InstanceMarketOptions", "instanceMarketOptions", "InstanceMarketOptions", &shape_LaunchTemplateInstanceMarketOptions },
+    { "CreditSpecification", "creditSpecification", "CreditSpecification", &shape_CreditSpecification },
+    { "CpuOptions", "cpuOptions", "CpuOptions", &shape_LaunchTemplateCpuOptions },
+    { "CapacityReservationSpecification", "capacityReservationSpecification", "CapacityReservationSpecification", &shape_LaunchTemplateCapacityReservationSpecificationResponse },
+    { "LicenseSpecifications", "licenseSet", "LicenseSet", &shape_LaunchTemplateLicenseList },
+    { "HibernationOptions", "hibernationOptions", "HibernationOptions", &shape_LaunchTemplateHibernationOptions },
+    { "MetadataOptions", "metadataOptions", "MetadataOptions", &shape_LaunchTemplateInstanceMetadataOptions },
+    { "EnclaveOptions", "enclaveOptions", "EnclaveOptions", &shape_LaunchTemplatesMonitoring },
+    { "InstanceRequirements", "instanceRequirements", "InstanceRequirements", &shape_InstanceRequirements },
+    { "PrivateDnsNameOptions", "privateDnsNameOptions", "PrivateDnsNameOptions", &shape_PrivateDnsNameOptionsOnLaunch },
+    { "MaintenanceOptions", "maintenanceOptions", "MaintenanceOptions", &shape_LaunchTemplateInstanceMaintenanceOptions },
+    { "DisableApiStop", "disableApiStop", "DisableApiStop", &shape_of_boolean },
+    { "Operator", "operator", "Operator", &shape_OperatorResponse },
+    { "NetworkPerformanceOptions", "networkPerformanceOptions", "NetworkPerformanceOptions", &shape_LaunchTemplateNetworkPerformanceOptions },
+    { "SecondaryInterfaces", "secondaryInterfaceSet", "SecondaryInterfaceSet", &shape_LaunchTemplateInstanceSecondaryInterfaceSpecificationList },
+    { 0 },
+} };
+static const struct shape shape_LaunchTemplateVersion = { SHAPE_STRUCTURE, (const struct member[]){
+    { "LaunchTemplateId", "launchTemplateId", "LaunchTemplateId", &shape_of_string },
+    { "LaunchTemplateName", "launchTemplateName", "LaunchTemplateName", &shape_of_string },
+    { "VersionNumber", "versionNumber", "VersionNumber", &shape_of_long },
+    { "VersionDescription", "versionDescription", "VersionDescription", &shape_of_string },
+    { "CreateTime", "createTime", "CreateTime", &shape_of_timestamp },
+    { "CreatedBy", "createdBy", "CreatedBy", &shape_of_string },
+    { "DefaultVersion", "defaultVersion", "DefaultVersion", &shape_of_boolean },
+    { "LaunchTemplateData", "launchTemplateData", "LaunchTemplateData", &shape_ResponseLaunchTemplateData },
+    { "Operator", "operator", "Operator", &shape_OperatorResponse },
+    { 0 },
+} };
+static const struct shape shape_CreateLaunchTemplateVersionResult = { SHAPE_STRUCTURE, (const struct member[]){
+    { "LaunchTemplateVersion", "launchTemplateVersion", "LaunchTemplateVersion", &shape_LaunchTemplateVersion },
+    { "Warning", "warning", "Warning", &shape_ValidationWarning },
+    { 0 },
+} };
 static const struct shape shape_AvailabilityMode = { SHAPE_STRING, NULL, NULL, "zonal regional" };
 static const struct shape shape_AvailabilityZoneAddress = { SHAPE_STRUCTURE, (const struct member[]){
     { "AvailabilityZone", "AvailabilityZone", "AvailabilityZone", &shape_of_string },
@@ -666,7 +1355,6 @@ static const struct shape shape_ProvisionedBandwidth = { SHAPE_STRUCTURE, (const
     { 0 },
 } };
 static const struct shape shape_NatGatewayState = { SHAPE_STRING, NULL, NULL, "pending failed available deleting deleted" };
-static const struct shape shape_AutoScalingIpsState = { SHAPE_STRING, NULL, NULL, "enabled disabled" };
 static const struct shape shape_NatGatewayApplianceType = { SHAPE_STRING, NULL, NULL, "network-firewall-proxy" };
 static const struct shape shape_NatGatewayApplianceState = { SHAPE_STRING, NULL, NULL, "attaching attached detaching detached attach-failed detach-failed" };
 static const struct shape shape_NatGatewayApplianceModifyState = { SHAPE_STRING, NULL, NULL, "modifying completed failed" };
@@ -695,8 +1383,8 @@ static const struct shape shape_NatGateway = { SHAPE_STRUCTURE, (const struct me
     { "Tags", "tagSet", "TagSet", &shape_TagList },
     { "ConnectivityType", "connectivityType", "ConnectivityType", &shape_ConnectivityType },
     { "AvailabilityMode", "availabilityMode", "AvailabilityMode", &shape_AvailabilityMode },
-    { "AutoScalingIps", "autoScalingIps", "AutoScalingIps", &shape_AutoScalingIpsState },
-    { "AutoProvisionZones", "autoProvisionZones", "AutoProvisionZones", &shape_AutoScalingIpsState },
+    { "AutoScalingIps", "autoScalingIps", "AutoScalingIps", &shape_AmdSevSnpSpecification },
+    { "AutoProvisionZones", "autoProvisionZones", "AutoProvisionZones", &shape_AmdSevSnpSpecification },
     { "AttachedAppliances", "attachedApplianceSet", "AttachedApplianceSet", &shape_NatGatewayAttachedApplianceList },
     { "RouteTableId", "routeTableId", "RouteTableId", &shape_of_string },
     { 0 },
@@ -771,40 +1459,7 @@ static const struct shape shape_CreateNetworkAclEntryRequest = { SHAPE_STRUCTURE
     { "PortRange", "portRange", "PortRange", &shape_PortRange },
     { 0 },
 } };
-static const struct shape shape_Ipv4PrefixSpecificationRequest = { SHAPE_STRUCTURE, (const struct member[]){
-    { "Ipv4Prefix", "Ipv4Prefix", "Ipv4Prefix", &shape_of_string },
-    { 0 },
-} };
-static const struct shape shape_Ipv4PrefixList = { SHAPE_LIST, NULL, &shape_Ipv4PrefixSpecificationRequest, "item" };
-static const struct shape shape_Ipv6PrefixSpecificationRequest = { SHAPE_STRUCTURE, (const struct member[]){
-    { "Ipv6Prefix", "Ipv6Prefix", "Ipv6Prefix", &shape_of_string },
-    { 0 },
-} };
-static const struct shape shape_Ipv6PrefixList = { SHAPE_LIST, NULL, &shape_Ipv6PrefixSpecificationRequest, "item" };
 static const struct shape shape_NetworkInterfaceCreationType = { SHAPE_STRING, NULL, NULL, "efa efa-only branch trunk" };
-static const struct shape shape_ConnectionTrackingSpecificationRequest = { SHAPE_STRUCTURE, (const struct member[]){
-    { "TcpEstablishedTimeout", "TcpEstablishedTimeout", "TcpEstablishedTimeout", &shape_of_integer },
-    { "UdpStreamTimeout", "UdpStreamTimeout", "UdpStreamTimeout", &shape_of_integer },
-    { "UdpTimeout", "UdpTimeout", "UdpTimeout", &shape_of_integer },
-    { 0 },
-} };
-static const struct shape shape_OperatorRequest = { SHAPE_STRUCTURE, (const struct member[]){
-    { "Principal", "Principal", "Principal", &shape_of_string },
-    { 0 },
-} };
-static const struct shape shape_SecurityGroupIdStringList = { SHAPE_LIST, NULL, &shape_of_string, "SecurityGroupId" };
-static const struct shape shape_PrivateIpAddressSpecification = { SHAPE_STRUCTURE, (const struct member[]){
-    { "Primary", "primary", "Primary", &shape_of_boolean },
-    { "PrivateIpAddress", "privateIpAddress", "PrivateIpAddress", &shape_of_string },
-    { 0 },
-} };
-static const struct shape shape_PrivateIpAddressSpecificationList = { SHAPE_LIST, NULL, &shape_PrivateIpAddressSpecification, "item" };
-static const struct shape shape_InstanceIpv6Address = { SHAPE_STRUCTURE, (const struct member[]){
-    { "Ipv6Address", "ipv6Address", "Ipv6Address", &shape_of_string },
-    { "IsPrimaryIpv6", "isPrimaryIpv6", "IsPrimaryIpv6", &shape_of_boolean },
-    { 0 },
-} };
-static const struct shape shape_InstanceIpv6AddressList = { SHAPE_LIST, NULL, &shape_InstanceIpv6Address, "item" };
 static const struct shape shape_CreateNetworkInterfaceRequest = { SHAPE_STRUCTURE, (const struct member[]){
     { "Ipv4Prefixes", "Ipv4Prefix", "Ipv4Prefix", &shape_Ipv4PrefixList },
     { "Ipv4PrefixCount", "Ipv4PrefixCount", "Ipv4PrefixCount", &shape_of_integer },
@@ -837,15 +1492,6 @@ static const struct shape shape_NetworkInterfaceAssociation = { SHAPE_STRUCTURE,
     { "CarrierIp", "carrierIp", "CarrierIp", &shape_of_string },
     { 0 },
 } };
-static const struct shape shape_AttachmentEnaSrdUdpSpecification = { SHAPE_STRUCTURE, (const struct member[]){
-    { "EnaSrdUdpEnabled", "enaSrdUdpEnabled", "EnaSrdUdpEnabled", &shape_of_boolean },
-    { 0 },
-} };
-static const struct shape shape_AttachmentEnaSrdSpecification = { SHAPE_STRUCTURE, (const struct member[]){
-    { "EnaSrdEnabled", "enaSrdEnabled", "EnaSrdEnabled", &shape_of_boolean },
-    { "EnaSrdUdpSpecification", "enaSrdUdpSpecification", "EnaSrdUdpSpecification", &shape_AttachmentEnaSrdUdpSpecification },
-    { 0 },
-} };
 static const struct shape shape_NetworkInterfaceAttachment = { SHAPE_STRUCTURE, (const struct member[]){
     { "AttachTime", "attachTime", "AttachTime", &shape_of_timestamp },
     { "AttachmentId", "attachmentId", "AttachmentId", &shape_of_string },
@@ -855,7 +1501,7 @@ static const struct shape shape_NetworkInterfaceAttachment = { SHAPE_STRUCTURE, 
     { "InstanceId", "instanceId", "InstanceId", &shape_of_string },
     { "InstanceOwnerId", "instanceOwnerId", "InstanceOwnerId", &shape_of_string },
     { "Status", "status", "Status", &shape_AttachmentStatus },
-    { "EnaSrdSpecification", "enaSrdSpecification", "EnaSrdSpecification", &shape_AttachmentEnaSrdSpecification },
+    { "EnaSrdSpecification", "enaSrdSpecification", "EnaSrdSpecification", &shape_LaunchTemplateEnaSrdSpecification },
     { "EnaQueueCount", "enaQueueCount", "EnaQueueCount", &shape_of_integer },
     { 0 },
 } };
@@ -894,18 +1540,7 @@ static const struct shape shape_NetworkInterfacePrivateIpAddress = { SHAPE_STRUC
     { 0 },
 } };
 static const struct shape shape_NetworkInterfacePrivateIpAddressList = { SHAPE_LIST, NULL, &shape_NetworkInterfacePrivateIpAddress, "item" };
-static const struct shape shape_Ipv6PrefixSpecification = { SHAPE_STRUCTURE, (const struct member[]){
-    { "Ipv6Prefix", "ipv6Prefix", "Ipv6Prefix", &shape_of_string },
-    { 0 },
-} };
-static const struct shape shape_Ipv6PrefixesList = { SHAPE_LIST, NULL, &shape_Ipv6PrefixSpecification, "item" };
 static const struct shape shape_NetworkInterfaceStatus = { SHAPE_STRING, NULL, NULL, "available associated attaching in-use detaching" };
-static const struct shape shape_OperatorResponse = { SHAPE_STRUCTURE, (const struct member[]){
-    { "Managed", "managed", "Managed", &shape_of_boolean },
-    { "Principal", "principal", "Principal", &shape_of_string },
-    { "HiddenByDefault", "hiddenByDefault", "HiddenByDefault", &shape_of_boolean },
-    { 0 },
-} };
 static const struct shape shape_NetworkInterface = { SHAPE_STRUCTURE, (const struct member[]){
     { "Association", "association", "Association", &shape_NetworkInterfaceAssociation },
     { "Attachment", "attachment", "Attachment", &shape_NetworkInterfaceAttachment },
@@ -925,7 +1560,7 @@ static const struct shape shape_NetworkInterface = { SHAPE_STRUCTURE, (const str
     { "PrivateIpAddress", "privateIpAddress", "PrivateIpAddress", &shape_of_string },
     { "PrivateIpAddresses", "privateIpAddressesSet", "PrivateIpAddressesSet", &shape_NetworkInterfacePrivateIpAddressList },
     { "Ipv4Prefixes", "ipv4PrefixSet", "Ipv4PrefixSet", &shape_Ipv4PrefixesList },
-    { "Ipv6Prefixes", "ipv6PrefixSet", "Ipv6PrefixSet", &shape_Ipv6PrefixesList },
+    { "Ipv6Prefixes", "ipv6PrefixSet", "Ipv6PrefixSet", &shape_Ipv6PrefixListResponse },
     { "RequesterId", "requesterId", "RequesterId", &shape_of_string },
     { "RequesterManaged", "requesterManaged", "RequesterManaged", &shape_of_boolean },
     { "SourceDestCheck", "sourceDestCheck", "SourceDestCheck", &shape_of_boolean },
@@ -944,6 +1579,39 @@ static const struct shape shape_NetworkInterface = { SHAPE_STRUCTURE, (const str
 static const struct shape shape_CreateNetworkInterfaceResult = { SHAPE_STRUCTURE, (const struct member[]){
     { "NetworkInterface", "networkInterface", "NetworkInterface", &shape_NetworkInterface },
     { "ClientToken", "clientToken", "ClientToken", &shape_of_string },
+    { 0 },
+} };
+static const struct shape shape_SpreadLevel = { SHAPE_STRING, NULL, NULL, "host rack" };
+static const struct shape shape_PlacementStrategy = { SHAPE_STRING, NULL, NULL, "cluster spread partition precision-time" };
+static const struct shape shape_CreatePlacementGroupRequest = { SHAPE_STRUCTURE, (const struct member[]){
+    { "PartitionCount", "PartitionCount", "PartitionCount", &shape_of_integer },
+    { "TagSpecifications", "TagSpecification", "TagSpecification", &shape_TagSpecificationList },
+    { "SpreadLevel", "SpreadLevel", "SpreadLevel", &shape_SpreadLevel },
+    { "LinkedGroupId", "LinkedGroupId", "LinkedGroupId", &shape_of_string },
+    { "Operator", "Operator", "Operator", &shape_OperatorRequest },
+    { "ParentGroupId", "ParentGroupId", "ParentGroupId", &shape_of_string },
+    { "DryRun", "dryRun", "DryRun", &shape_of_boolean },
+    { "GroupName", "groupName", "GroupName", &shape_of_string },
+    { "Strategy", "strategy", "Strategy", &shape_PlacementStrategy },
+    { 0 },
+} };
+static const struct shape shape_PlacementGroupState = { SHAPE_STRING, NULL, NULL, "pending available deleting deleted" };
+static const struct shape shape_PlacementGroup = { SHAPE_STRUCTURE, (const struct member[]){
+    { "GroupName", "groupName", "GroupName", &shape_of_string },
+    { "State", "state", "State", &shape_PlacementGroupState },
+    { "Strategy", "strategy", "Strategy", &shape_PlacementStrategy },
+    { "PartitionCount", "partitionCount", "PartitionCount", &shape_of_integer },
+    { "GroupId", "groupId", "GroupId", &shape_of_string },
+    { "Tags", "tagSet", "TagSet", &shape_TagList },
+    { "GroupArn", "groupArn", "GroupArn", &shape_of_string },
+    { "SpreadLevel", "spreadLevel", "SpreadLevel", &shape_SpreadLevel },
+    { "LinkedGroupId", "linkedGroupId", "LinkedGroupId", &shape_of_string },
+    { "Operator", "operator", "Operator", &shape_OperatorResponse },
+    { "ParentGroupId", "parentGroupId", "ParentGroupId", &shape_of_string },
+    { 0 },
+} };
+static const struct shape shape_CreatePlacementGroupResult = { SHAPE_STRUCTURE, (const struct member[]){
+    { "PlacementGroup", "placementGroup", "PlacementGroup", &shape_PlacementGroup },
     { 0 },
 } };
 static const struct shape shape_CreateRouteRequest = { SHAPE_STRUCTURE, (const struct member[]){
@@ -1051,7 +1719,6 @@ static const struct shape shape_CreateSnapshotRequest = { SHAPE_STRUCTURE, (cons
 static const struct shape shape_StorageTier = { SHAPE_STRING, NULL, NULL, "archive standard" };
 static const struct shape shape_SSEType = { SHAPE_STRING, NULL, NULL, "sse-ebs sse-kms none" };
 static const struct shape shape_TransferType = { SHAPE_STRING, NULL, NULL, "time-based standard" };
-static const struct shape shape_of_long = { SHAPE_LONG };
 static const struct shape shape_SnapshotState = { SHAPE_STRING, NULL, NULL, "pending completed error recoverable recovering" };
 static const struct shape shape_Snapshot = { SHAPE_STRUCTURE, (const struct member[]){
     { "OwnerAlias", "ownerAlias", "OwnerAlias", &shape_of_string },
@@ -1312,6 +1979,49 @@ static const struct shape shape_DeleteKeyPairResult = { SHAPE_STRUCTURE, (const 
     { "KeyPairId", "keyPairId", "KeyPairId", &shape_of_string },
     { 0 },
 } };
+static const struct shape shape_DeleteLaunchTemplateRequest = { SHAPE_STRUCTURE, (const struct member[]){
+    { "DryRun", "DryRun", "DryRun", &shape_of_boolean },
+    { "LaunchTemplateId", "LaunchTemplateId", "LaunchTemplateId", &shape_of_string },
+    { "LaunchTemplateName", "LaunchTemplateName", "LaunchTemplateName", &shape_of_string },
+    { 0 },
+} };
+static const struct shape shape_DeleteLaunchTemplateResult = { SHAPE_STRUCTURE, (const struct member[]){
+    { "LaunchTemplate", "launchTemplate", "LaunchTemplate", &shape_LaunchTemplate },
+    { 0 },
+} };
+static const struct shape shape_DeleteLaunchTemplateVersionsRequest = { SHAPE_STRUCTURE, (const struct member[]){
+    { "DryRun", "DryRun", "DryRun", &shape_of_boolean },
+    { "LaunchTemplateId", "LaunchTemplateId", "LaunchTemplateId", &shape_of_string },
+    { "LaunchTemplateName", "LaunchTemplateName", "LaunchTemplateName", &shape_of_string },
+    { "Versions", "LaunchTemplateVersion", "LaunchTemplateVersion", &shape_IpPrefixList, true },
+    { 0 },
+} };
+static const struct shape shape_DeleteLaunchTemplateVersionsResponseSuccessItem = { SHAPE_STRUCTURE, (const struct member[]){
+    { "LaunchTemplateId", "launchTemplateId", "LaunchTemplateId", &shape_of_string },
+    { "LaunchTemplateName", "launchTemplateName", "LaunchTemplateName", &shape_of_string },
+    { "VersionNumber", "versionNumber", "VersionNumber", &shape_of_long },
+    { 0 },
+} };
+static const struct shape shape_DeleteLaunchTemplateVersionsResponseSuccessSet = { SHAPE_LIST, NULL, &shape_DeleteLaunchTemplateVersionsResponseSuccessItem, "item" };
+static const struct shape shape_LaunchTemplateErrorCode = { SHAPE_STRING, NULL, NULL, "launchTemplateIdDoesNotExist launchTemplateIdMalformed launchTemplateNameDoesNotExist launchTemplateNameMalformed launchTemplateVersionDoesNotExist unexpectedError" };
+static const struct shape shape_ResponseError = { SHAPE_STRUCTURE, (const struct member[]){
+    { "Code", "code", "Code", &shape_LaunchTemplateErrorCode },
+    { "Message", "message", "Message", &shape_of_string },
+    { 0 },
+} };
+static const struct shape shape_DeleteLaunchTemplateVersionsResponseErrorItem = { SHAPE_STRUCTURE, (const struct member[]){
+    { "LaunchTemplateId", "launchTemplateId", "LaunchTemplateId", &shape_of_string },
+    { "LaunchTemplateName", "launchTemplateName", "LaunchTemplateName", &shape_of_string },
+    { "VersionNumber", "versionNumber", "VersionNumber", &shape_of_long },
+    { "ResponseError", "responseError", "ResponseError", &shape_ResponseError },
+    { 0 },
+} };
+static const struct shape shape_DeleteLaunchTemplateVersionsResponseErrorSet = { SHAPE_LIST, NULL, &shape_DeleteLaunchTemplateVersionsResponseErrorItem, "item" };
+static const struct shape shape_DeleteLaunchTemplateVersionsResult = { SHAPE_STRUCTURE, (const struct member[]){
+    { "SuccessfullyDeletedLaunchTemplateVersions", "successfullyDeletedLaunchTemplateVersionSet", "SuccessfullyDeletedLaunchTemplateVersionSet", &shape_DeleteLaunchTemplateVersionsResponseSuccessSet },
+    { "UnsuccessfullyDeletedLaunchTemplateVersions", "unsuccessfullyDeletedLaunchTemplateVersionSet", "UnsuccessfullyDeletedLaunchTemplateVersionSet", &shape_DeleteLaunchTemplateVersionsResponseErrorSet },
+    { 0 },
+} };
 static const struct shape shape_DeleteNatGatewayRequest = { SHAPE_STRUCTURE, (const struct member[]){
     { "DryRun", "DryRun", "DryRun", &shape_of_boolean },
     { "NatGatewayId", "NatGatewayId", "NatGatewayId", &shape_of_string, true },
@@ -1336,6 +2046,11 @@ static const struct shape shape_DeleteNetworkAclEntryRequest = { SHAPE_STRUCTURE
 static const struct shape shape_DeleteNetworkInterfaceRequest = { SHAPE_STRUCTURE, (const struct member[]){
     { "DryRun", "dryRun", "DryRun", &shape_of_boolean },
     { "NetworkInterfaceId", "networkInterfaceId", "NetworkInterfaceId", &shape_of_string, true },
+    { 0 },
+} };
+static const struct shape shape_DeletePlacementGroupRequest = { SHAPE_STRUCTURE, (const struct member[]){
+    { "DryRun", "dryRun", "DryRun", &shape_of_boolean },
+    { "GroupName", "groupName", "GroupName", &shape_of_string, true },
     { 0 },
 } };
 static const struct shape shape_DeleteRouteRequest = { SHAPE_STRUCTURE, (const struct member[]){
@@ -1393,13 +2108,8 @@ static const struct shape shape_DeleteVpcEndpointsRequest = { SHAPE_STRUCTURE, (
     { "VpcEndpointIds", "VpcEndpointId", "VpcEndpointId", &shape_IpPrefixList, true },
     { 0 },
 } };
-static const struct shape shape_UnsuccessfulItemError = { SHAPE_STRUCTURE, (const struct member[]){
-    { "Code", "code", "Code", &shape_of_string },
-    { "Message", "message", "Message", &shape_of_string },
-    { 0 },
-} };
 static const struct shape shape_UnsuccessfulItem = { SHAPE_STRUCTURE, (const struct member[]){
-    { "Error", "error", "Error", &shape_UnsuccessfulItemError },
+    { "Error", "error", "Error", &shape_ValidationError },
     { "ResourceId", "resourceId", "ResourceId", &shape_of_string },
     { 0 },
 } };
@@ -1629,6 +2339,25 @@ static const struct filter filters_of_DescribeEgressOnlyInternetGateways[] = {
     { "tag:", "Tags[]" },
     { 0 },
 };
+static const struct shape shape_AssociationIdList = { SHAPE_LIST, NULL, &shape_of_string, "AssociationId" };
+static const struct shape shape_DescribeIamInstanceProfileAssociationsRequest = { SHAPE_STRUCTURE, (const struct member[]){
+    { "AssociationIds", "AssociationId", "AssociationId", &shape_AssociationIdList },
+    { "Filters", "Filter", "Filter", &shape_FilterList },
+    { "MaxResults", "MaxResults", "MaxResults", &shape_of_integer },
+    { "NextToken", "NextToken", "NextToken", &shape_of_string },
+    { 0 },
+} };
+static const struct shape shape_IamInstanceProfileAssociationSet = { SHAPE_LIST, NULL, &shape_IamInstanceProfileAssociation, "item" };
+static const struct shape shape_DescribeIamInstanceProfileAssociationsResult = { SHAPE_STRUCTURE, (const struct member[]){
+    { "IamInstanceProfileAssociations", "iamInstanceProfileAssociationSet", "IamInstanceProfileAssociationSet", &shape_IamInstanceProfileAssociationSet },
+    { "NextToken", "nextToken", "NextToken", &shape_of_string },
+    { 0 },
+} };
+static const struct filter filters_of_DescribeIamInstanceProfileAssociations[] = {
+    { "instance-id", "InstanceId" },
+    { "state", "State" },
+    { 0 },
+};
 static const struct shape shape_ImageAttributeName = { SHAPE_STRING, NULL, NULL, "description kernel ramdisk launchPermission productCodes blockDeviceMapping sriovNetSupport bootMode tpmSupport uefiData lastLaunchedTime imdsSupport deregistrationProtection" };
 static const struct shape shape_DescribeImageAttributeRequest = { SHAPE_STRUCTURE, (const struct member[]){
     { "Attribute", "Attribute", "Attribute", &shape_ImageAttributeName, true },
@@ -1725,7 +2454,7 @@ static const struct shape shape_Image = { SHAPE_STRUCTURE, (const struct member[
     { "RootDeviceName", "rootDeviceName", "RootDeviceName", &shape_of_string },
     { "RootDeviceType", "rootDeviceType", "RootDeviceType", &shape_DeviceType },
     { "SriovNetSupport", "sriovNetSupport", "SriovNetSupport", &shape_of_string },
-    { "StateReason", "stateReason", "StateReason", &shape_UnsuccessfulItemError },
+    { "StateReason", "stateReason", "StateReason", &shape_ValidationError },
     { "Tags", "tagSet", "TagSet", &shape_TagList },
     { "VirtualizationType", "virtualizationType", "VirtualizationType", &shape_VirtualizationType },
     { "BootMode", "bootMode", "BootMode", &shape_BootModeValues },
@@ -1833,15 +2562,11 @@ static const struct shape shape_AttributeBooleanValue = { SHAPE_STRUCTURE, (cons
     { "Value", "value", "Value", &shape_of_boolean },
     { 0 },
 } };
-static const struct shape shape_EnclaveOptions = { SHAPE_STRUCTURE, (const struct member[]){
-    { "Enabled", "enabled", "Enabled", &shape_of_boolean },
-    { 0 },
-} };
 static const struct shape shape_InstanceAttribute = { SHAPE_STRUCTURE, (const struct member[]){
     { "BlockDeviceMappings", "blockDeviceMapping", "BlockDeviceMapping", &shape_InstanceBlockDeviceMappingList },
     { "DisableApiTermination", "disableApiTermination", "DisableApiTermination", &shape_AttributeBooleanValue },
     { "EnaSupport", "enaSupport", "EnaSupport", &shape_AttributeBooleanValue },
-    { "EnclaveOptions", "enclaveOptions", "EnclaveOptions", &shape_EnclaveOptions },
+    { "EnclaveOptions", "enclaveOptions", "EnclaveOptions", &shape_LaunchTemplatesMonitoring },
     { "EbsOptimized", "ebsOptimized", "EbsOptimized", &shape_AttributeBooleanValue },
     { "InstanceId", "instanceId", "InstanceId", &shape_of_string },
     { "InstanceInitiatedShutdownBehavior", "instanceInitiatedShutdownBehavior", "InstanceInitiatedShutdownBehavior", &shape_AttributeValue },
@@ -2008,7 +2733,6 @@ static const struct shape shape_RootDeviceTypeList = { SHAPE_LIST, NULL, &shape_
 static const struct shape shape_VirtualizationTypeList = { SHAPE_LIST, NULL, &shape_VirtualizationType, "item" };
 static const struct shape shape_InstanceTypeHypervisor = { SHAPE_STRING, NULL, NULL, "nitro xen" };
 static const struct shape shape_ArchitectureTypeList = { SHAPE_LIST, NULL, &shape_ArchitectureValues, "item" };
-static const struct shape shape_of_double = { SHAPE_DOUBLE };
 static const struct shape shape_SupportedAdditionalProcessorFeature = { SHAPE_STRING, NULL, NULL, "amd-sev-snp nested-virtualization" };
 static const struct shape shape_SupportedAdditionalProcessorFeatureList = { SHAPE_LIST, NULL, &shape_SupportedAdditionalProcessorFeature, "item" };
 static const struct shape shape_ProcessorInfo = { SHAPE_STRUCTURE, (const struct member[]){
@@ -2031,11 +2755,10 @@ static const struct shape shape_MemoryInfo = { SHAPE_STRUCTURE, (const struct me
     { "SizeInMiB", "sizeInMiB", "SizeInMiB", &shape_of_long },
     { 0 },
 } };
-static const struct shape shape_DiskType = { SHAPE_STRING, NULL, NULL, "hdd ssd" };
 static const struct shape shape_DiskInfo = { SHAPE_STRUCTURE, (const struct member[]){
     { "SizeInGB", "sizeInGB", "SizeInGB", &shape_of_long },
     { "Count", "count", "Count", &shape_of_integer },
-    { "Type", "type", "Type", &shape_DiskType },
+    { "Type", "type", "Type", &shape_LocalStorageType },
     { 0 },
 } };
 static const struct shape shape_DiskInfoList = { SHAPE_LIST, NULL, &shape_DiskInfo, "item" };
@@ -2102,8 +2825,7 @@ static const struct shape shape_EfaInfo = { SHAPE_STRUCTURE, (const struct membe
     { "MaximumEfaInterfaces", "maximumEfaInterfaces", "MaximumEfaInterfaces", &shape_of_integer },
     { 0 },
 } };
-static const struct shape shape_BandwidthWeightingType = { SHAPE_STRING, NULL, NULL, "default vpc-1 ebs-1" };
-static const struct shape shape_BandwidthWeightingTypeList = { SHAPE_LIST, NULL, &shape_BandwidthWeightingType, "item" };
+static const struct shape shape_BandwidthWeightingTypeList = { SHAPE_LIST, NULL, &shape_InstanceBandwidthWeighting, "item" };
 static const struct shape shape_DefaultConnectionTrackingConfiguration = { SHAPE_STRUCTURE, (const struct member[]){
     { "DefaultTcpEstablishedTimeout", "defaultTcpEstablishedTimeout", "DefaultTcpEstablishedTimeout", &shape_of_integer },
     { "DefaultUdpTimeout", "defaultUdpTimeout", "DefaultUdpTimeout", &shape_of_integer },
@@ -2323,11 +3045,6 @@ static const struct shape shape_DescribeInstancesRequest = { SHAPE_STRUCTURE, (c
     { "MaxResults", "maxResults", "MaxResults", &shape_of_integer },
     { 0 },
 } };
-static const struct shape shape_IamInstanceProfile = { SHAPE_STRUCTURE, (const struct member[]){
-    { "Arn", "arn", "Arn", &shape_of_string },
-    { "Id", "id", "Id", &shape_of_string },
-    { 0 },
-} };
 static const struct shape shape_InstanceLifecycleType = { SHAPE_STRING, NULL, NULL, "spot scheduled capacity-block interruptible-capacity-reservation" };
 static const struct shape shape_ElasticGpuAssociation = { SHAPE_STRUCTURE, (const struct member[]){
     { "ElasticGpuId", "elasticGpuId", "ElasticGpuId", &shape_of_string },
@@ -2360,7 +3077,7 @@ static const struct shape shape_InstanceNetworkInterfaceAttachment = { SHAPE_STR
     { "DeviceIndex", "deviceIndex", "DeviceIndex", &shape_of_integer },
     { "Status", "status", "Status", &shape_AttachmentStatus },
     { "NetworkCardIndex", "networkCardIndex", "NetworkCardIndex", &shape_of_integer },
-    { "EnaSrdSpecification", "enaSrdSpecification", "EnaSrdSpecification", &shape_AttachmentEnaSrdSpecification },
+    { "EnaSrdSpecification", "enaSrdSpecification", "EnaSrdSpecification", &shape_LaunchTemplateEnaSrdSpecification },
     { "EnaQueueCount", "enaQueueCount", "EnaQueueCount", &shape_of_integer },
     { 0 },
 } };
@@ -2390,59 +3107,16 @@ static const struct shape shape_InstanceNetworkInterface = { SHAPE_STRUCTURE, (c
     { "VpcId", "vpcId", "VpcId", &shape_of_string },
     { "InterfaceType", "interfaceType", "InterfaceType", &shape_of_string },
     { "Ipv4Prefixes", "ipv4PrefixSet", "Ipv4PrefixSet", &shape_Ipv4PrefixesList },
-    { "Ipv6Prefixes", "ipv6PrefixSet", "Ipv6PrefixSet", &shape_Ipv6PrefixesList },
+    { "Ipv6Prefixes", "ipv6PrefixSet", "Ipv6PrefixSet", &shape_Ipv6PrefixListResponse },
     { "ConnectionTrackingConfiguration", "connectionTrackingConfiguration", "ConnectionTrackingConfiguration", &shape_ConnectionTrackingConfiguration },
     { "Operator", "operator", "Operator", &shape_OperatorResponse },
     { 0 },
 } };
 static const struct shape shape_InstanceNetworkInterfaceList = { SHAPE_LIST, NULL, &shape_InstanceNetworkInterface, "item" };
-static const struct shape shape_CpuOptions = { SHAPE_STRUCTURE, (const struct member[]){
-    { "CoreCount", "coreCount", "CoreCount", &shape_of_integer },
-    { "ThreadsPerCore", "threadsPerCore", "ThreadsPerCore", &shape_of_integer },
-    { "AmdSevSnp", "amdSevSnp", "AmdSevSnp", &shape_AutoScalingIpsState },
-    { "NestedVirtualization", "nestedVirtualization", "NestedVirtualization", &shape_AutoScalingIpsState },
-    { 0 },
-} };
-static const struct shape shape_CapacityReservationPreference = { SHAPE_STRING, NULL, NULL, "capacity-reservations-only open none" };
-static const struct shape shape_CapacityReservationTargetResponse = { SHAPE_STRUCTURE, (const struct member[]){
-    { "CapacityReservationId", "capacityReservationId", "CapacityReservationId", &shape_of_string },
-    { "CapacityReservationResourceGroupArn", "capacityReservationResourceGroupArn", "CapacityReservationResourceGroupArn", &shape_of_string },
-    { 0 },
-} };
-static const struct shape shape_CapacityReservationSpecificationResponse = { SHAPE_STRUCTURE, (const struct member[]){
-    { "CapacityReservationPreference", "capacityReservationPreference", "CapacityReservationPreference", &shape_CapacityReservationPreference },
-    { "CapacityReservationTarget", "capacityReservationTarget", "CapacityReservationTarget", &shape_CapacityReservationTargetResponse },
-    { 0 },
-} };
-static const struct shape shape_HibernationOptions = { SHAPE_STRUCTURE, (const struct member[]){
-    { "Configured", "configured", "Configured", &shape_of_boolean },
-    { 0 },
-} };
-static const struct shape shape_LicenseConfiguration = { SHAPE_STRUCTURE, (const struct member[]){
-    { "LicenseConfigurationArn", "licenseConfigurationArn", "LicenseConfigurationArn", &shape_of_string },
-    { 0 },
-} };
-static const struct shape shape_LicenseList = { SHAPE_LIST, NULL, &shape_LicenseConfiguration, "item" };
-static const struct shape shape_InstanceMetadataOptionsState = { SHAPE_STRING, NULL, NULL, "pending applied" };
-static const struct shape shape_HttpTokensState = { SHAPE_STRING, NULL, NULL, "optional required" };
-static const struct shape shape_InstanceMetadataEndpointState = { SHAPE_STRING, NULL, NULL, "disabled enabled" };
-static const struct shape shape_InstanceMetadataOptionsResponse = { SHAPE_STRUCTURE, (const struct member[]){
-    { "State", "state", "State", &shape_InstanceMetadataOptionsState },
-    { "HttpTokens", "httpTokens", "HttpTokens", &shape_HttpTokensState },
-    { "HttpPutResponseHopLimit", "httpPutResponseHopLimit", "HttpPutResponseHopLimit", &shape_of_integer },
-    { "HttpEndpoint", "httpEndpoint", "HttpEndpoint", &shape_InstanceMetadataEndpointState },
-    { "HttpProtocolIpv6", "httpProtocolIpv6", "HttpProtocolIpv6", &shape_InstanceMetadataEndpointState },
-    { "InstanceMetadataTags", "instanceMetadataTags", "InstanceMetadataTags", &shape_InstanceMetadataEndpointState },
-    { 0 },
-} };
 static const struct shape shape_InstanceAutoRecoveryState = { SHAPE_STRING, NULL, NULL, "disabled default" };
 static const struct shape shape_InstanceMaintenanceOptions = { SHAPE_STRUCTURE, (const struct member[]){
     { "AutoRecovery", "autoRecovery", "AutoRecovery", &shape_InstanceAutoRecoveryState },
     { "RebootMigration", "rebootMigration", "RebootMigration", &shape_InstanceAutoRecoveryState },
-    { 0 },
-} };
-static const struct shape shape_InstanceNetworkPerformanceOptions = { SHAPE_STRUCTURE, (const struct member[]){
-    { "BandwidthWeighting", "bandwidthWeighting", "BandwidthWeighting", &shape_BandwidthWeightingType },
     { 0 },
 } };
 static const struct shape shape_InstanceSecondaryInterfaceAttachment = { SHAPE_STRUCTURE, (const struct member[]){
@@ -2455,7 +3129,6 @@ static const struct shape shape_InstanceSecondaryInterfaceAttachment = { SHAPE_S
     { 0 },
 } };
 static const struct shape shape_SecondaryInterfaceStatus = { SHAPE_STRING, NULL, NULL, "available in-use" };
-static const struct shape shape_SecondaryInterfaceType = { SHAPE_STRING, NULL, NULL, "secondary" };
 static const struct shape shape_InstanceSecondaryInterface = { SHAPE_STRUCTURE, (const struct member[]){
     { "Attachment", "attachment", "Attachment", &shape_InstanceSecondaryInterfaceAttachment },
     { "MacAddress", "macAddress", "MacAddress", &shape_of_string },
@@ -2507,17 +3180,17 @@ static const struct shape shape_Instance = { SHAPE_STRUCTURE, (const struct memb
     { "SourceDestCheck", "sourceDestCheck", "SourceDestCheck", &shape_of_boolean },
     { "SpotInstanceRequestId", "spotInstanceRequestId", "SpotInstanceRequestId", &shape_of_string },
     { "SriovNetSupport", "sriovNetSupport", "SriovNetSupport", &shape_of_string },
-    { "StateReason", "stateReason", "StateReason", &shape_UnsuccessfulItemError },
+    { "StateReason", "stateReason", "StateReason", &shape_ValidationError },
     { "Tags", "tagSet", "TagSet", &shape_TagList },
     { "VirtualizationType", "virtualizationType", "VirtualizationType", &shape_VirtualizationType },
-    { "CpuOptions", "cpuOptions", "CpuOptions", &shape_CpuOptions },
+    { "CpuOptions", "cpuOptions", "CpuOptions", &shape_LaunchTemplateCpuOptions },
     { "CapacityBlockId", "capacityBlockId", "CapacityBlockId", &shape_of_string },
     { "CapacityReservationId", "capacityReservationId", "CapacityReservationId", &shape_of_string },
-    { "CapacityReservationSpecification", "capacityReservationSpecification", "CapacityReservationSpecification", &shape_CapacityReservationSpecificationResponse },
-    { "HibernationOptions", "hibernationOptions", "HibernationOptions", &shape_HibernationOptions },
-    { "Licenses", "licenseSet", "LicenseSet", &shape_LicenseList },
-    { "MetadataOptions", "metadataOptions", "MetadataOptions", &shape_InstanceMetadataOptionsResponse },
-    { "EnclaveOptions", "enclaveOptions", "EnclaveOptions", &shape_EnclaveOptions },
+    { "CapacityReservationSpecification", "capacityReservationSpecification", "CapacityReservationSpecification", &shape_LaunchTemplateCapacityReservationSpecificationResponse },
+    { "HibernationOptions", "hibernationOptions", "HibernationOptions", &shape_LaunchTemplateHibernationOptions },
+    { "Licenses", "licenseSet", "LicenseSet", &shape_LaunchTemplateLicenseList },
+    { "MetadataOptions", "metadataOptions", "MetadataOptions", &shape_LaunchTemplateInstanceMetadataOptions },
+    { "EnclaveOptions", "enclaveOptions", "EnclaveOptions", &shape_LaunchTemplatesMonitoring },
     { "BootMode", "bootMode", "BootMode", &shape_BootModeValues },
     { "PlatformDetails", "platformDetails", "PlatformDetails", &shape_of_string },
     { "UsageOperation", "usageOperation", "UsageOperation", &shape_of_string },
@@ -2527,7 +3200,7 @@ static const struct shape shape_Instance = { SHAPE_STRUCTURE, (const struct memb
     { "TpmSupport", "tpmSupport", "TpmSupport", &shape_of_string },
     { "MaintenanceOptions", "maintenanceOptions", "MaintenanceOptions", &shape_InstanceMaintenanceOptions },
     { "CurrentInstanceBootMode", "currentInstanceBootMode", "CurrentInstanceBootMode", &shape_BootModeType },
-    { "NetworkPerformanceOptions", "networkPerformanceOptions", "NetworkPerformanceOptions", &shape_InstanceNetworkPerformanceOptions },
+    { "NetworkPerformanceOptions", "networkPerformanceOptions", "NetworkPerformanceOptions", &shape_LaunchTemplateNetworkPerformanceOptions },
     { "Operator", "operator", "Operator", &shape_OperatorResponse },
     { "SecondaryInterfaces", "secondaryInterfaceSet", "SecondaryInterfaceSet", &shape_InstanceSecondaryInterfaceList },
     { "InstanceId", "instanceId", "InstanceId", &shape_of_string },
@@ -2725,6 +3398,59 @@ static const struct filter filters_of_DescribeKeyPairs[] = {
     { "tag:", "Tags[]" },
     { 0 },
 };
+static const struct shape shape_DescribeLaunchTemplateVersionsRequest = { SHAPE_STRUCTURE, (const struct member[]){
+    { "DryRun", "DryRun", "DryRun", &shape_of_boolean },
+    { "LaunchTemplateId", "LaunchTemplateId", "LaunchTemplateId", &shape_of_string },
+    { "LaunchTemplateName", "LaunchTemplateName", "LaunchTemplateName", &shape_of_string },
+    { "Versions", "LaunchTemplateVersion", "LaunchTemplateVersion", &shape_IpPrefixList },
+    { "MinVersion", "MinVersion", "MinVersion", &shape_of_string },
+    { "MaxVersion", "MaxVersion", "MaxVersion", &shape_of_string },
+    { "NextToken", "NextToken", "NextToken", &shape_of_string },
+    { "MaxResults", "MaxResults", "MaxResults", &shape_of_integer },
+    { "Filters", "Filter", "Filter", &shape_FilterList },
+    { "ResolveAlias", "ResolveAlias", "ResolveAlias", &shape_of_boolean },
+    { "IncludeManagedResources", "IncludeManagedResources", "IncludeManagedResources", &shape_of_boolean },
+    { 0 },
+} };
+static const struct shape shape_LaunchTemplateVersionSet = { SHAPE_LIST, NULL, &shape_LaunchTemplateVersion, "item" };
+static const struct shape shape_DescribeLaunchTemplateVersionsResult = { SHAPE_STRUCTURE, (const struct member[]){
+    { "LaunchTemplateVersions", "launchTemplateVersionSet", "LaunchTemplateVersionSet", &shape_LaunchTemplateVersionSet },
+    { "NextToken", "nextToken", "NextToken", &shape_of_string },
+    { 0 },
+} };
+static const struct filter filters_of_DescribeLaunchTemplateVersions[] = {
+    { "create-time", "CreateTime" },
+    { "ebs-optimized", "LaunchTemplateData.EbsOptimized" },
+    { "image-id", "LaunchTemplateData.ImageId" },
+    { "instance-type", "LaunchTemplateData.InstanceType" },
+    { "kernel-id", "LaunchTemplateData.KernelId" },
+    { "ram-disk-id", "LaunchTemplateData.RamDiskId" },
+    { 0 },
+};
+static const struct shape shape_DescribeLaunchTemplatesRequest = { SHAPE_STRUCTURE, (const struct member[]){
+    { "DryRun", "DryRun", "DryRun", &shape_of_boolean },
+    { "LaunchTemplateIds", "LaunchTemplateId", "LaunchTemplateId", &shape_IpPrefixList },
+    { "LaunchTemplateNames", "LaunchTemplateName", "LaunchTemplateName", &shape_IpPrefixList },
+    { "Filters", "Filter", "Filter", &shape_FilterList },
+    { "NextToken", "NextToken", "NextToken", &shape_of_string },
+    { "MaxResults", "MaxResults", "MaxResults", &shape_of_integer },
+    { "IncludeManagedResources", "IncludeManagedResources", "IncludeManagedResources", &shape_of_boolean },
+    { 0 },
+} };
+static const struct shape shape_LaunchTemplateSet = { SHAPE_LIST, NULL, &shape_LaunchTemplate, "item" };
+static const struct shape shape_DescribeLaunchTemplatesResult = { SHAPE_STRUCTURE, (const struct member[]){
+    { "LaunchTemplates", "launchTemplates", "LaunchTemplates", &shape_LaunchTemplateSet },
+    { "NextToken", "nextToken", "NextToken", &shape_of_string },
+    { 0 },
+} };
+static const struct filter filters_of_DescribeLaunchTemplates[] = {
+    { "create-time", "CreateTime" },
+    { "launch-template-name", "LaunchTemplateName" },
+    { "tag-key", "Tags[].Key" },
+    { "tag-value", "Tags[].Value" },
+    { "tag:", "Tags[]" },
+    { 0 },
+};
 static const struct shape shape_DescribeManagedPrefixListsRequest = { SHAPE_STRUCTURE, (const struct member[]){
     { "DryRun", "DryRun", "DryRun", &shape_of_boolean },
     { "Filters", "Filter", "Filter", &shape_FilterList },
@@ -2886,6 +3612,30 @@ static const struct filter filters_of_DescribeNetworkInterfaces[] = {
     { "vpc-id", "VpcId" },
     { 0 },
 };
+static const struct shape shape_PlacementGroupIdStringList = { SHAPE_LIST, NULL, &shape_of_string, "GroupId" };
+static const struct shape shape_DescribePlacementGroupsRequest = { SHAPE_STRUCTURE, (const struct member[]){
+    { "GroupIds", "GroupId", "GroupId", &shape_PlacementGroupIdStringList },
+    { "DryRun", "dryRun", "DryRun", &shape_of_boolean },
+    { "GroupNames", "groupName", "GroupName", &shape_ResourceIdList },
+    { "Filters", "Filter", "Filter", &shape_FilterList },
+    { 0 },
+} };
+static const struct shape shape_PlacementGroupList = { SHAPE_LIST, NULL, &shape_PlacementGroup, "item" };
+static const struct shape shape_DescribePlacementGroupsResult = { SHAPE_STRUCTURE, (const struct member[]){
+    { "PlacementGroups", "placementGroupSet", "PlacementGroupSet", &shape_PlacementGroupList },
+    { 0 },
+} };
+static const struct filter filters_of_DescribePlacementGroups[] = {
+    { "group-arn", "GroupArn" },
+    { "group-name", "GroupName" },
+    { "spread-level", "SpreadLevel" },
+    { "state", "State" },
+    { "strategy", "Strategy" },
+    { "tag-key", "Tags[].Key" },
+    { "tag-value", "Tags[].Value" },
+    { "tag:", "Tags[]" },
+    { 0 },
+};
 static const struct shape shape_PrefixList = { SHAPE_STRUCTURE, (const struct member[]){
     { "Cidrs", "cidrSet", "CidrSet", &shape_IpPrefixList },
     { "PrefixListId", "prefixListId", "PrefixListId", &shape_of_string },
@@ -2989,7 +3739,6 @@ static const struct filter filters_of_DescribeSecurityGroupRules[] = {
     { "tag:", "Tags[]" },
     { 0 },
 };
-static const struct shape shape_GroupIdStringList = { SHAPE_LIST, NULL, &shape_of_string, "groupId" };
 static const struct shape shape_GroupNameStringList = { SHAPE_LIST, NULL, &shape_of_string, "GroupName" };
 static const struct shape shape_DescribeSecurityGroupsRequest = { SHAPE_STRUCTURE, (const struct member[]){
     { "GroupIds", "GroupId", "GroupId", &shape_GroupIdStringList },
@@ -3431,6 +4180,10 @@ static const struct shape shape_DetachVolumeRequest = { SHAPE_STRUCTURE, (const 
     { "DryRun", "dryRun", "DryRun", &shape_of_boolean },
     { 0 },
 } };
+static const struct shape shape_DisableEbsEncryptionByDefaultResult = { SHAPE_STRUCTURE, (const struct member[]){
+    { "EbsEncryptionByDefault", "ebsEncryptionByDefault", "EbsEncryptionByDefault", &shape_of_boolean },
+    { 0 },
+} };
 static const struct shape shape_DisableImageDeprecationRequest = { SHAPE_STRUCTURE, (const struct member[]){
     { "ImageId", "ImageId", "ImageId", &shape_of_string, true },
     { "DryRun", "DryRun", "DryRun", &shape_of_boolean },
@@ -3440,6 +4193,10 @@ static const struct shape shape_DisassociateAddressRequest = { SHAPE_STRUCTURE, 
     { "AssociationId", "AssociationId", "AssociationId", &shape_of_string },
     { "PublicIp", "PublicIp", "PublicIp", &shape_of_string },
     { "DryRun", "dryRun", "DryRun", &shape_of_boolean },
+    { 0 },
+} };
+static const struct shape shape_DisassociateIamInstanceProfileRequest = { SHAPE_STRUCTURE, (const struct member[]){
+    { "AssociationId", "AssociationId", "AssociationId", &shape_of_string, true },
     { 0 },
 } };
 static const struct shape shape_DisassociateNatGatewayAddressRequest = { SHAPE_STRUCTURE, (const struct member[]){
@@ -3462,6 +4219,15 @@ static const struct shape shape_EnableImageDeprecationRequest = { SHAPE_STRUCTUR
     { "ImageId", "ImageId", "ImageId", &shape_of_string, true },
     { "DeprecateAt", "DeprecateAt", "DeprecateAt", &shape_of_timestamp, true },
     { "DryRun", "DryRun", "DryRun", &shape_of_boolean },
+    { 0 },
+} };
+static const struct shape shape_GetEbsDefaultKmsKeyIdResult = { SHAPE_STRUCTURE, (const struct member[]){
+    { "KmsKeyId", "kmsKeyId", "KmsKeyId", &shape_of_string },
+    { 0 },
+} };
+static const struct shape shape_GetEbsEncryptionByDefaultResult = { SHAPE_STRUCTURE, (const struct member[]){
+    { "EbsEncryptionByDefault", "ebsEncryptionByDefault", "EbsEncryptionByDefault", &shape_of_boolean },
+    { "SseType", "sseType", "SseType", &shape_SSEType },
     { 0 },
 } };
 static const struct shape shape_GetInstanceUefiDataRequest = { SHAPE_STRUCTURE, (const struct member[]){
@@ -3508,6 +4274,11 @@ static const struct shape shape_ImportKeyPairResult = { SHAPE_STRUCTURE, (const 
     { "Tags", "tagSet", "TagSet", &shape_TagList },
     { 0 },
 } };
+static const struct shape shape_ModifyEbsDefaultKmsKeyIdRequest = { SHAPE_STRUCTURE, (const struct member[]){
+    { "KmsKeyId", "KmsKeyId", "KmsKeyId", &shape_of_string, true },
+    { "DryRun", "DryRun", "DryRun", &shape_of_boolean },
+    { 0 },
+} };
 static const struct shape shape_LaunchPermissionModifications = { SHAPE_STRUCTURE, (const struct member[]){
     { "Add", "Add", "Add", &shape_LaunchPermissionList },
     { "Remove", "Remove", "Remove", &shape_LaunchPermissionList },
@@ -3535,10 +4306,6 @@ static const struct shape shape_ModifyImageAttributeRequest = { SHAPE_STRUCTURE,
     { "DryRun", "dryRun", "DryRun", &shape_of_boolean },
     { 0 },
 } };
-static const struct shape shape_EnclaveOptionsRequest = { SHAPE_STRUCTURE, (const struct member[]){
-    { "Enabled", "Enabled", "Enabled", &shape_of_boolean },
-    { 0 },
-} };
 static const struct shape shape_EbsInstanceBlockDeviceSpecification = { SHAPE_STRUCTURE, (const struct member[]){
     { "VolumeId", "volumeId", "VolumeId", &shape_of_string },
     { "DeleteOnTermination", "deleteOnTermination", "DeleteOnTermination", &shape_of_boolean },
@@ -3558,7 +4325,7 @@ static const struct shape shape_SecureBlobAttributeValue = { SHAPE_STRUCTURE, (c
 } };
 static const struct shape shape_ModifyInstanceAttributeRequest = { SHAPE_STRUCTURE, (const struct member[]){
     { "SourceDestCheck", "SourceDestCheck", "SourceDestCheck", &shape_AttributeBooleanValue },
-    { "EnclaveOptions", "EnclaveOptions", "EnclaveOptions", &shape_EnclaveOptionsRequest },
+    { "EnclaveOptions", "EnclaveOptions", "EnclaveOptions", &shape_LaunchTemplatesMonitoringRequest },
     { "DisableApiStop", "DisableApiStop", "DisableApiStop", &shape_AttributeBooleanValue },
     { "DryRun", "dryRun", "DryRun", &shape_of_boolean },
     { "InstanceId", "instanceId", "InstanceId", &shape_of_string, true },
@@ -3577,19 +4344,9 @@ static const struct shape shape_ModifyInstanceAttributeRequest = { SHAPE_STRUCTU
     { "EnaSupport", "enaSupport", "EnaSupport", &shape_AttributeBooleanValue },
     { 0 },
 } };
-static const struct shape shape_CapacityReservationTarget = { SHAPE_STRUCTURE, (const struct member[]){
-    { "CapacityReservationId", "CapacityReservationId", "CapacityReservationId", &shape_of_string },
-    { "CapacityReservationResourceGroupArn", "CapacityReservationResourceGroupArn", "CapacityReservationResourceGroupArn", &shape_of_string },
-    { 0 },
-} };
-static const struct shape shape_CapacityReservationSpecification = { SHAPE_STRUCTURE, (const struct member[]){
-    { "CapacityReservationPreference", "CapacityReservationPreference", "CapacityReservationPreference", &shape_CapacityReservationPreference },
-    { "CapacityReservationTarget", "CapacityReservationTarget", "CapacityReservationTarget", &shape_CapacityReservationTarget },
-    { 0 },
-} };
 static const struct shape shape_ModifyInstanceCapacityReservationAttributesRequest = { SHAPE_STRUCTURE, (const struct member[]){
     { "InstanceId", "InstanceId", "InstanceId", &shape_of_string, true },
-    { "CapacityReservationSpecification", "CapacityReservationSpecification", "CapacityReservationSpecification", &shape_CapacityReservationSpecification, true },
+    { "CapacityReservationSpecification", "CapacityReservationSpecification", "CapacityReservationSpecification", &shape_LaunchTemplateCapacityReservationSpecificationRequest, true },
     { "DryRun", "DryRun", "DryRun", &shape_of_boolean },
     { 0 },
 } };
@@ -3597,7 +4354,7 @@ static const struct shape shape_ModifyInstanceCpuOptionsRequest = { SHAPE_STRUCT
     { "InstanceId", "InstanceId", "InstanceId", &shape_of_string, true },
     { "CoreCount", "CoreCount", "CoreCount", &shape_of_integer },
     { "ThreadsPerCore", "ThreadsPerCore", "ThreadsPerCore", &shape_of_integer },
-    { "NestedVirtualization", "NestedVirtualization", "NestedVirtualization", &shape_AutoScalingIpsState },
+    { "NestedVirtualization", "NestedVirtualization", "NestedVirtualization", &shape_AmdSevSnpSpecification },
     { "DryRun", "DryRun", "DryRun", &shape_of_boolean },
     { 0 },
 } };
@@ -3605,7 +4362,7 @@ static const struct shape shape_ModifyInstanceCpuOptionsResult = { SHAPE_STRUCTU
     { "InstanceId", "instanceId", "InstanceId", &shape_of_string },
     { "CoreCount", "coreCount", "CoreCount", &shape_of_integer },
     { "ThreadsPerCore", "threadsPerCore", "ThreadsPerCore", &shape_of_integer },
-    { "NestedVirtualization", "nestedVirtualization", "NestedVirtualization", &shape_AutoScalingIpsState },
+    { "NestedVirtualization", "nestedVirtualization", "NestedVirtualization", &shape_AmdSevSnpSpecification },
     { 0 },
 } };
 static const struct shape shape_InstanceCreditSpecificationRequest = { SHAPE_STRUCTURE, (const struct member[]){
@@ -3657,17 +4414,37 @@ static const struct shape shape_ModifyInstanceMaintenanceOptionsResult = { SHAPE
 } };
 static const struct shape shape_ModifyInstanceMetadataOptionsRequest = { SHAPE_STRUCTURE, (const struct member[]){
     { "InstanceId", "InstanceId", "InstanceId", &shape_of_string, true },
-    { "HttpTokens", "HttpTokens", "HttpTokens", &shape_HttpTokensState },
+    { "HttpTokens", "HttpTokens", "HttpTokens", &shape_LaunchTemplateHttpTokensState },
     { "HttpPutResponseHopLimit", "HttpPutResponseHopLimit", "HttpPutResponseHopLimit", &shape_of_integer },
-    { "HttpEndpoint", "HttpEndpoint", "HttpEndpoint", &shape_InstanceMetadataEndpointState },
+    { "HttpEndpoint", "HttpEndpoint", "HttpEndpoint", &shape_LaunchTemplateInstanceMetadataEndpointState },
     { "DryRun", "DryRun", "DryRun", &shape_of_boolean },
-    { "HttpProtocolIpv6", "HttpProtocolIpv6", "HttpProtocolIpv6", &shape_InstanceMetadataEndpointState },
-    { "InstanceMetadataTags", "InstanceMetadataTags", "InstanceMetadataTags", &shape_InstanceMetadataEndpointState },
+    { "HttpProtocolIpv6", "HttpProtocolIpv6", "HttpProtocolIpv6", &shape_LaunchTemplateInstanceMetadataEndpointState },
+    { "InstanceMetadataTags", "InstanceMetadataTags", "InstanceMetadataTags", &shape_LaunchTemplateInstanceMetadataEndpointState },
     { 0 },
 } };
 static const struct shape shape_ModifyInstanceMetadataOptionsResult = { SHAPE_STRUCTURE, (const struct member[]){
     { "InstanceId", "instanceId", "InstanceId", &shape_of_string },
-    { "InstanceMetadataOptions", "instanceMetadataOptions", "InstanceMetadataOptions", &shape_InstanceMetadataOptionsResponse },
+    { "InstanceMetadataOptions", "instanceMetadataOptions", "InstanceMetadataOptions", &shape_LaunchTemplateInstanceMetadataOptions },
+    { 0 },
+} };
+static const struct shape shape_Affinity = { SHAPE_STRING, NULL, NULL, "default host" };
+static const struct shape shape_ModifyInstancePlacementRequest = { SHAPE_STRUCTURE, (const struct member[]){
+    { "GroupName", "GroupName", "GroupName", &shape_of_string },
+    { "PartitionNumber", "PartitionNumber", "PartitionNumber", &shape_of_integer },
+    { "HostResourceGroupArn", "HostResourceGroupArn", "HostResourceGroupArn", &shape_of_string },
+    { "GroupId", "GroupId", "GroupId", &shape_of_string },
+    { "InstanceId", "instanceId", "InstanceId", &shape_of_string, true },
+    { "Tenancy", "tenancy", "Tenancy", &shape_Tenancy },
+    { "Affinity", "affinity", "Affinity", &shape_Affinity },
+    { "HostId", "hostId", "HostId", &shape_of_string },
+    { 0 },
+} };
+static const struct shape shape_ModifyLaunchTemplateRequest = { SHAPE_STRUCTURE, (const struct member[]){
+    { "DryRun", "DryRun", "DryRun", &shape_of_boolean },
+    { "ClientToken", "ClientToken", "ClientToken", &shape_of_string },
+    { "LaunchTemplateId", "LaunchTemplateId", "LaunchTemplateId", &shape_of_string },
+    { "LaunchTemplateName", "LaunchTemplateName", "LaunchTemplateName", &shape_of_string },
+    { "DefaultVersion", "SetDefaultVersion", "SetDefaultVersion", &shape_of_string },
     { 0 },
 } };
 static const struct shape shape_SubnetIdList = { SHAPE_LIST, NULL, &shape_of_string, "AssociatedSubnetId" };
@@ -3844,6 +4621,11 @@ static const struct shape shape_ReleaseAddressRequest = { SHAPE_STRUCTURE, (cons
     { "DryRun", "dryRun", "DryRun", &shape_of_boolean },
     { 0 },
 } };
+static const struct shape shape_ReplaceIamInstanceProfileAssociationRequest = { SHAPE_STRUCTURE, (const struct member[]){
+    { "IamInstanceProfile", "IamInstanceProfile", "IamInstanceProfile", &shape_IamInstanceProfileSpecification, true },
+    { "AssociationId", "AssociationId", "AssociationId", &shape_of_string, true },
+    { 0 },
+} };
 static const struct shape shape_ReplaceNetworkAclAssociationRequest = { SHAPE_STRUCTURE, (const struct member[]){
     { "DryRun", "dryRun", "DryRun", &shape_of_boolean },
     { "AssociationId", "associationId", "AssociationId", &shape_of_string, true },
@@ -3945,80 +4727,15 @@ static const struct shape shape_RunInstancesMonitoringEnabled = { SHAPE_STRUCTUR
     { "Enabled", "enabled", "Enabled", &shape_of_boolean, true },
     { 0 },
 } };
-static const struct shape shape_SecurityGroupStringList = { SHAPE_LIST, NULL, &shape_of_string, "SecurityGroup" };
-static const struct shape shape_ElasticGpuSpecification = { SHAPE_STRUCTURE, (const struct member[]){
-    { "Type", "Type", "Type", &shape_of_string, true },
-    { 0 },
-} };
 static const struct shape shape_ElasticGpuSpecifications = { SHAPE_LIST, NULL, &shape_ElasticGpuSpecification, "item" };
-static const struct shape shape_ElasticInferenceAccelerator = { SHAPE_STRUCTURE, (const struct member[]){
-    { "Type", "Type", "Type", &shape_of_string, true },
-    { "Count", "Count", "Count", &shape_of_integer },
-    { 0 },
-} };
-static const struct shape shape_ElasticInferenceAccelerators = { SHAPE_LIST, NULL, &shape_ElasticInferenceAccelerator, "item" };
 static const struct shape shape_LaunchTemplateSpecification = { SHAPE_STRUCTURE, (const struct member[]){
     { "LaunchTemplateId", "LaunchTemplateId", "LaunchTemplateId", &shape_of_string },
     { "LaunchTemplateName", "LaunchTemplateName", "LaunchTemplateName", &shape_of_string },
     { "Version", "Version", "Version", &shape_of_string },
     { 0 },
 } };
-static const struct shape shape_MarketType = { SHAPE_STRING, NULL, NULL, "spot capacity-block interruptible-capacity-reservation on-demand" };
-static const struct shape shape_SpotInstanceType = { SHAPE_STRING, NULL, NULL, "one-time persistent" };
-static const struct shape shape_InstanceInterruptionBehavior = { SHAPE_STRING, NULL, NULL, "hibernate stop terminate" };
-static const struct shape shape_SpotMarketOptions = { SHAPE_STRUCTURE, (const struct member[]){
-    { "MaxPrice", "MaxPrice", "MaxPrice", &shape_of_string },
-    { "SpotInstanceType", "SpotInstanceType", "SpotInstanceType", &shape_SpotInstanceType },
-    { "BlockDurationMinutes", "BlockDurationMinutes", "BlockDurationMinutes", &shape_of_integer },
-    { "ValidUntil", "ValidUntil", "ValidUntil", &shape_of_timestamp },
-    { "InstanceInterruptionBehavior", "InstanceInterruptionBehavior", "InstanceInterruptionBehavior", &shape_InstanceInterruptionBehavior },
-    { 0 },
-} };
-static const struct shape shape_InstanceMarketOptionsRequest = { SHAPE_STRUCTURE, (const struct member[]){
-    { "MarketType", "MarketType", "MarketType", &shape_MarketType },
-    { "SpotOptions", "SpotOptions", "SpotOptions", &shape_SpotMarketOptions },
-    { 0 },
-} };
-static const struct shape shape_CreditSpecificationRequest = { SHAPE_STRUCTURE, (const struct member[]){
-    { "CpuCredits", "CpuCredits", "CpuCredits", &shape_of_string, true },
-    { 0 },
-} };
-static const struct shape shape_CpuOptionsRequest = { SHAPE_STRUCTURE, (const struct member[]){
-    { "CoreCount", "CoreCount", "CoreCount", &shape_of_integer },
-    { "ThreadsPerCore", "ThreadsPerCore", "ThreadsPerCore", &shape_of_integer },
-    { "AmdSevSnp", "AmdSevSnp", "AmdSevSnp", &shape_AutoScalingIpsState },
-    { "NestedVirtualization", "NestedVirtualization", "NestedVirtualization", &shape_AutoScalingIpsState },
-    { 0 },
-} };
-static const struct shape shape_HibernationOptionsRequest = { SHAPE_STRUCTURE, (const struct member[]){
-    { "Configured", "Configured", "Configured", &shape_of_boolean },
-    { 0 },
-} };
-static const struct shape shape_LicenseConfigurationRequest = { SHAPE_STRUCTURE, (const struct member[]){
-    { "LicenseConfigurationArn", "LicenseConfigurationArn", "LicenseConfigurationArn", &shape_of_string },
-    { 0 },
-} };
-static const struct shape shape_LicenseSpecificationListRequest = { SHAPE_LIST, NULL, &shape_LicenseConfigurationRequest, "item" };
-static const struct shape shape_InstanceMetadataOptionsRequest = { SHAPE_STRUCTURE, (const struct member[]){
-    { "HttpTokens", "HttpTokens", "HttpTokens", &shape_HttpTokensState },
-    { "HttpPutResponseHopLimit", "HttpPutResponseHopLimit", "HttpPutResponseHopLimit", &shape_of_integer },
-    { "HttpEndpoint", "HttpEndpoint", "HttpEndpoint", &shape_InstanceMetadataEndpointState },
-    { "HttpProtocolIpv6", "HttpProtocolIpv6", "HttpProtocolIpv6", &shape_InstanceMetadataEndpointState },
-    { "InstanceMetadataTags", "InstanceMetadataTags", "InstanceMetadataTags", &shape_InstanceMetadataEndpointState },
-    { 0 },
-} };
-static const struct shape shape_PrivateDnsNameOptionsRequest = { SHAPE_STRUCTURE, (const struct member[]){
-    { "HostnameType", "HostnameType", "HostnameType", &shape_HostnameType },
-    { "EnableResourceNameDnsARecord", "EnableResourceNameDnsARecord", "EnableResourceNameDnsARecord", &shape_of_boolean },
-    { "EnableResourceNameDnsAAAARecord", "EnableResourceNameDnsAAAARecord", "EnableResourceNameDnsAAAARecord", &shape_of_boolean },
-    { 0 },
-} };
 static const struct shape shape_InstanceMaintenanceOptionsRequest = { SHAPE_STRUCTURE, (const struct member[]){
     { "AutoRecovery", "AutoRecovery", "AutoRecovery", &shape_InstanceAutoRecoveryState },
-    { 0 },
-} };
-static const struct shape shape_InstanceNetworkPerformanceOptionsRequest = { SHAPE_STRUCTURE, (const struct member[]){
-    { "BandwidthWeighting", "BandwidthWeighting", "BandwidthWeighting", &shape_BandwidthWeightingType },
     { 0 },
 } };
 static const struct shape shape_InstanceSecondaryInterfacePrivateIpAddressRequest = { SHAPE_STRUCTURE, (const struct member[]){
@@ -4037,7 +4754,6 @@ static const struct shape shape_InstanceSecondaryInterfaceSpecificationRequest =
     { 0 },
 } };
 static const struct shape shape_InstanceSecondaryInterfaceSpecificationListRequest = { SHAPE_LIST, NULL, &shape_InstanceSecondaryInterfaceSpecificationRequest, "item" };
-static const struct shape shape_ShutdownBehavior = { SHAPE_STRING, NULL, NULL, "stop terminate" };
 static const struct shape shape_InstanceNetworkInterfaceSpecification = { SHAPE_STRUCTURE, (const struct member[]){
     { "AssociatePublicIpAddress", "associatePublicIpAddress", "AssociatePublicIpAddress", &shape_of_boolean },
     { "DeleteOnTermination", "deleteOnTermination", "DeleteOnTermination", &shape_of_boolean },
@@ -4065,11 +4781,6 @@ static const struct shape shape_InstanceNetworkInterfaceSpecification = { SHAPE_
     { 0 },
 } };
 static const struct shape shape_InstanceNetworkInterfaceSpecificationList = { SHAPE_LIST, NULL, &shape_InstanceNetworkInterfaceSpecification, "item" };
-static const struct shape shape_IamInstanceProfileSpecification = { SHAPE_STRUCTURE, (const struct member[]){
-    { "Arn", "arn", "Arn", &shape_of_string },
-    { "Name", "name", "Name", &shape_of_string },
-    { 0 },
-} };
 static const struct shape shape_RunInstancesRequest = { SHAPE_STRUCTURE, (const struct member[]){
     { "BlockDeviceMappings", "BlockDeviceMapping", "BlockDeviceMapping", &shape_BlockDeviceMappingRequestList },
     { "ImageId", "ImageId", "ImageId", &shape_of_string },
@@ -4088,22 +4799,22 @@ static const struct shape shape_RunInstancesRequest = { SHAPE_STRUCTURE, (const 
     { "SubnetId", "SubnetId", "SubnetId", &shape_of_string },
     { "UserData", "UserData", "UserData", &shape_of_string },
     { "ElasticGpuSpecification", "ElasticGpuSpecification", "ElasticGpuSpecification", &shape_ElasticGpuSpecifications },
-    { "ElasticInferenceAccelerators", "ElasticInferenceAccelerator", "ElasticInferenceAccelerator", &shape_ElasticInferenceAccelerators },
+    { "ElasticInferenceAccelerators", "ElasticInferenceAccelerator", "ElasticInferenceAccelerator", &shape_LaunchTemplateElasticInferenceAcceleratorList },
     { "TagSpecifications", "TagSpecification", "TagSpecification", &shape_TagSpecificationList },
     { "LaunchTemplate", "LaunchTemplate", "LaunchTemplate", &shape_LaunchTemplateSpecification },
-    { "InstanceMarketOptions", "InstanceMarketOptions", "InstanceMarketOptions", &shape_InstanceMarketOptionsRequest },
+    { "InstanceMarketOptions", "InstanceMarketOptions", "InstanceMarketOptions", &shape_LaunchTemplateInstanceMarketOptionsRequest },
     { "CreditSpecification", "CreditSpecification", "CreditSpecification", &shape_CreditSpecificationRequest },
-    { "CpuOptions", "CpuOptions", "CpuOptions", &shape_CpuOptionsRequest },
-    { "CapacityReservationSpecification", "CapacityReservationSpecification", "CapacityReservationSpecification", &shape_CapacityReservationSpecification },
-    { "HibernationOptions", "HibernationOptions", "HibernationOptions", &shape_HibernationOptionsRequest },
-    { "LicenseSpecifications", "LicenseSpecification", "LicenseSpecification", &shape_LicenseSpecificationListRequest },
-    { "MetadataOptions", "MetadataOptions", "MetadataOptions", &shape_InstanceMetadataOptionsRequest },
-    { "EnclaveOptions", "EnclaveOptions", "EnclaveOptions", &shape_EnclaveOptionsRequest },
-    { "PrivateDnsNameOptions", "PrivateDnsNameOptions", "PrivateDnsNameOptions", &shape_PrivateDnsNameOptionsRequest },
+    { "CpuOptions", "CpuOptions", "CpuOptions", &shape_LaunchTemplateCpuOptionsRequest },
+    { "CapacityReservationSpecification", "CapacityReservationSpecification", "CapacityReservationSpecification", &shape_LaunchTemplateCapacityReservationSpecificationRequest },
+    { "HibernationOptions", "HibernationOptions", "HibernationOptions", &shape_LaunchTemplateHibernationOptionsRequest },
+    { "LicenseSpecifications", "LicenseSpecification", "LicenseSpecification", &shape_LaunchTemplateLicenseSpecificationListRequest },
+    { "MetadataOptions", "MetadataOptions", "MetadataOptions", &shape_LaunchTemplateInstanceMetadataOptionsRequest },
+    { "EnclaveOptions", "EnclaveOptions", "EnclaveOptions", &shape_LaunchTemplatesMonitoringRequest },
+    { "PrivateDnsNameOptions", "PrivateDnsNameOptions", "PrivateDnsNameOptions", &shape_LaunchTemplatePrivateDnsNameOptionsRequest },
     { "MaintenanceOptions", "MaintenanceOptions", "MaintenanceOptions", &shape_InstanceMaintenanceOptionsRequest },
     { "DisableApiStop", "DisableApiStop", "DisableApiStop", &shape_of_boolean },
     { "EnablePrimaryIpv6", "EnablePrimaryIpv6", "EnablePrimaryIpv6", &shape_of_boolean },
-    { "NetworkPerformanceOptions", "NetworkPerformanceOptions", "NetworkPerformanceOptions", &shape_InstanceNetworkPerformanceOptionsRequest },
+    { "NetworkPerformanceOptions", "NetworkPerformanceOptions", "NetworkPerformanceOptions", &shape_LaunchTemplateNetworkPerformanceOptionsRequest },
     { "Operator", "Operator", "Operator", &shape_OperatorRequest },
     { "SecondaryInterfaces", "SecondaryInterface", "SecondaryInterface", &shape_InstanceSecondaryInterfaceSpecificationListRequest },
     { "DryRun", "dryRun", "DryRun", &shape_of_boolean },
@@ -4204,6 +4915,7 @@ static const struct operation operations[] = {
     { "AssignPrivateNatGatewayAddress", &shape_AssignPrivateNatGatewayAddressRequest, &shape_AssignPrivateNatGatewayAddressResult },
     { "AssociateAddress", &shape_AssociateAddressRequest, &shape_AssociateAddressResult },
     { "AssociateDhcpOptions", &shape_AssociateDhcpOptionsRequest, NULL },
+    { "AssociateIamInstanceProfile", &shape_AssociateIamInstanceProfileRequest, &shape_AssociateIamInstanceProfileResult },
     { "AssociateNatGatewayAddress", &shape_AssociateNatGatewayAddressRequest, &shape_AssignPrivateNatGatewayAddressResult },
     { "AssociateRouteTable", &shape_AssociateRouteTableRequest, &shape_AssociateRouteTableResult },
     { "AssociateSubnetCidrBlock", &shape_AssociateSubnetCidrBlockRequest, &shape_AssociateSubnetCidrBlockResult },
@@ -4221,10 +4933,13 @@ static const struct operation operations[] = {
     { "CreateImage", &shape_CreateImageRequest, &shape_CreateImageResult },
     { "CreateInternetGateway", &shape_CreateInternetGatewayRequest, &shape_CreateInternetGatewayResult },
     { "CreateKeyPair", &shape_CreateKeyPairRequest, &shape_KeyPair },
+    { "CreateLaunchTemplate", &shape_CreateLaunchTemplateRequest, &shape_CreateLaunchTemplateResult },
+    { "CreateLaunchTemplateVersion", &shape_CreateLaunchTemplateVersionRequest, &shape_CreateLaunchTemplateVersionResult },
     { "CreateNatGateway", &shape_CreateNatGatewayRequest, &shape_CreateNatGatewayResult },
     { "CreateNetworkAcl", &shape_CreateNetworkAclRequest, &shape_CreateNetworkAclResult },
     { "CreateNetworkAclEntry", &shape_CreateNetworkAclEntryRequest, NULL },
     { "CreateNetworkInterface", &shape_CreateNetworkInterfaceRequest, &shape_CreateNetworkInterfaceResult },
+    { "CreatePlacementGroup", &shape_CreatePlacementGroupRequest, &shape_CreatePlacementGroupResult },
     { "CreateRoute", &shape_CreateRouteRequest, &shape_CreateRouteResult },
     { "CreateRouteTable", &shape_CreateNetworkAclRequest, &shape_CreateRouteTableResult },
     { "CreateSecurityGroup", &shape_CreateSecurityGroupRequest, &shape_CreateSecurityGroupResult },
@@ -4238,10 +4953,13 @@ static const struct operation operations[] = {
     { "DeleteEgressOnlyInternetGateway", &shape_DeleteEgressOnlyInternetGatewayRequest, &shape_DeleteEgressOnlyInternetGatewayResult },
     { "DeleteInternetGateway", &shape_DeleteInternetGatewayRequest, NULL },
     { "DeleteKeyPair", &shape_DeleteKeyPairRequest, &shape_DeleteKeyPairResult },
+    { "DeleteLaunchTemplate", &shape_DeleteLaunchTemplateRequest, &shape_DeleteLaunchTemplateResult },
+    { "DeleteLaunchTemplateVersions", &shape_DeleteLaunchTemplateVersionsRequest, &shape_DeleteLaunchTemplateVersionsResult },
     { "DeleteNatGateway", &shape_DeleteNatGatewayRequest, &shape_DeleteNatGatewayResult },
     { "DeleteNetworkAcl", &shape_DeleteNetworkAclRequest, NULL },
     { "DeleteNetworkAclEntry", &shape_DeleteNetworkAclEntryRequest, NULL },
     { "DeleteNetworkInterface", &shape_DeleteNetworkInterfaceRequest, NULL },
+    { "DeletePlacementGroup", &shape_DeletePlacementGroupRequest, NULL },
     { "DeleteRoute", &shape_DeleteRouteRequest, NULL },
     { "DeleteRouteTable", &shape_DeleteRouteTableRequest, NULL },
     { "DeleteSecurityGroup", &shape_DeleteSecurityGroupRequest, &shape_DeleteSecurityGroupResult },
@@ -4258,6 +4976,7 @@ static const struct operation operations[] = {
     { "DescribeAvailabilityZones", &shape_DescribeAvailabilityZonesRequest, &shape_DescribeAvailabilityZonesResult, filters_of_DescribeAvailabilityZones },
     { "DescribeDhcpOptions", &shape_DescribeDhcpOptionsRequest, &shape_DescribeDhcpOptionsResult, filters_of_DescribeDhcpOptions },
     { "DescribeEgressOnlyInternetGateways", &shape_DescribeEgressOnlyInternetGatewaysRequest, &shape_DescribeEgressOnlyInternetGatewaysResult, filters_of_DescribeEgressOnlyInternetGateways },
+    { "DescribeIamInstanceProfileAssociations", &shape_DescribeIamInstanceProfileAssociationsRequest, &shape_DescribeIamInstanceProfileAssociationsResult, filters_of_DescribeIamInstanceProfileAssociations },
     { "DescribeImageAttribute", &shape_DescribeImageAttributeRequest, &shape_ImageAttribute },
     { "DescribeImages", &shape_DescribeImagesRequest, &shape_DescribeImagesResult, filters_of_DescribeImages },
     { "DescribeInstanceAttribute", &shape_DescribeInstanceAttributeRequest, &shape_InstanceAttribute },
@@ -4268,11 +4987,14 @@ static const struct operation operations[] = {
     { "DescribeInstances", &shape_DescribeInstancesRequest, &shape_DescribeInstancesResult, filters_of_DescribeInstances },
     { "DescribeInternetGateways", &shape_DescribeInternetGatewaysRequest, &shape_DescribeInternetGatewaysResult, filters_of_DescribeInternetGateways },
     { "DescribeKeyPairs", &shape_DescribeKeyPairsRequest, &shape_DescribeKeyPairsResult, filters_of_DescribeKeyPairs },
+    { "DescribeLaunchTemplateVersions", &shape_DescribeLaunchTemplateVersionsRequest, &shape_DescribeLaunchTemplateVersionsResult, filters_of_DescribeLaunchTemplateVersions },
+    { "DescribeLaunchTemplates", &shape_DescribeLaunchTemplatesRequest, &shape_DescribeLaunchTemplatesResult, filters_of_DescribeLaunchTemplates },
     { "DescribeManagedPrefixLists", &shape_DescribeManagedPrefixListsRequest, &shape_DescribeManagedPrefixListsResult, filters_of_DescribeManagedPrefixLists },
     { "DescribeNatGateways", &shape_DescribeNatGatewaysRequest, &shape_DescribeNatGatewaysResult, filters_of_DescribeNatGateways },
     { "DescribeNetworkAcls", &shape_DescribeNetworkAclsRequest, &shape_DescribeNetworkAclsResult, filters_of_DescribeNetworkAcls },
     { "DescribeNetworkInterfaceAttribute", &shape_DescribeNetworkInterfaceAttributeRequest, &shape_DescribeNetworkInterfaceAttributeResult },
     { "DescribeNetworkInterfaces", &shape_DescribeNetworkInterfacesRequest, &shape_DescribeNetworkInterfacesResult, filters_of_DescribeNetworkInterfaces },
+    { "DescribePlacementGroups", &shape_DescribePlacementGroupsRequest, &shape_DescribePlacementGroupsResult, filters_of_DescribePlacementGroups },
     { "DescribePrefixLists", &shape_DescribeManagedPrefixListsRequest, &shape_DescribePrefixListsResult, filters_of_DescribePrefixLists },
     { "DescribeRegions", &shape_DescribeRegionsRequest, &shape_DescribeRegionsResult, filters_of_DescribeRegions },
     { "DescribeRouteTables", &shape_DescribeRouteTablesRequest, &shape_DescribeRouteTablesResult, filters_of_DescribeRouteTables },
@@ -4293,16 +5015,22 @@ static const struct operation operations[] = {
     { "DetachInternetGateway", &shape_AttachInternetGatewayRequest, NULL },
     { "DetachNetworkInterface", &shape_DetachNetworkInterfaceRequest, NULL },
     { "DetachVolume", &shape_DetachVolumeRequest, &shape_VolumeAttachment },
+    { "DisableEbsEncryptionByDefault", &shape_CreateDefaultVpcRequest, &shape_DisableEbsEncryptionByDefaultResult },
     { "DisableImageDeprecation", &shape_DisableImageDeprecationRequest, &shape_CreateRouteResult },
     { "DisassociateAddress", &shape_DisassociateAddressRequest, NULL },
+    { "DisassociateIamInstanceProfile", &shape_DisassociateIamInstanceProfileRequest, &shape_AssociateIamInstanceProfileResult },
     { "DisassociateNatGatewayAddress", &shape_DisassociateNatGatewayAddressRequest, &shape_AssignPrivateNatGatewayAddressResult },
     { "DisassociateRouteTable", &shape_DisassociateRouteTableRequest, NULL },
     { "DisassociateSubnetCidrBlock", &shape_DisassociateSubnetCidrBlockRequest, &shape_AssociateSubnetCidrBlockResult },
     { "DisassociateVpcCidrBlock", &shape_DisassociateSubnetCidrBlockRequest, &shape_AssociateVpcCidrBlockResult },
+    { "EnableEbsEncryptionByDefault", &shape_CreateDefaultVpcRequest, &shape_DisableEbsEncryptionByDefaultResult },
     { "EnableImageDeprecation", &shape_EnableImageDeprecationRequest, &shape_CreateRouteResult },
+    { "GetEbsDefaultKmsKeyId", &shape_CreateDefaultVpcRequest, &shape_GetEbsDefaultKmsKeyIdResult },
+    { "GetEbsEncryptionByDefault", &shape_CreateDefaultVpcRequest, &shape_GetEbsEncryptionByDefaultResult },
     { "GetInstanceUefiData", &shape_GetInstanceUefiDataRequest, &shape_GetInstanceUefiDataResult },
     { "GetManagedPrefixListEntries", &shape_GetManagedPrefixListEntriesRequest, &shape_GetManagedPrefixListEntriesResult },
     { "ImportKeyPair", &shape_ImportKeyPairRequest, &shape_ImportKeyPairResult },
+    { "ModifyEbsDefaultKmsKeyId", &shape_ModifyEbsDefaultKmsKeyIdRequest, &shape_GetEbsDefaultKmsKeyIdResult },
     { "ModifyImageAttribute", &shape_ModifyImageAttributeRequest, NULL },
     { "ModifyInstanceAttribute", &shape_ModifyInstanceAttributeRequest, NULL },
     { "ModifyInstanceCapacityReservationAttributes", &shape_ModifyInstanceCapacityReservationAttributesRequest, &shape_CreateRouteResult },
@@ -4310,6 +5038,8 @@ static const struct operation operations[] = {
     { "ModifyInstanceCreditSpecification", &shape_ModifyInstanceCreditSpecificationRequest, &shape_ModifyInstanceCreditSpecificationResult },
     { "ModifyInstanceMaintenanceOptions", &shape_ModifyInstanceMaintenanceOptionsRequest, &shape_ModifyInstanceMaintenanceOptionsResult },
     { "ModifyInstanceMetadataOptions", &shape_ModifyInstanceMetadataOptionsRequest, &shape_ModifyInstanceMetadataOptionsResult },
+    { "ModifyInstancePlacement", &shape_ModifyInstancePlacementRequest, &shape_CreateRouteResult },
+    { "ModifyLaunchTemplate", &shape_ModifyLaunchTemplateRequest, &shape_DeleteLaunchTemplateResult },
     { "ModifyNetworkInterfaceAttribute", &shape_ModifyNetworkInterfaceAttributeRequest, NULL },
     { "ModifyPrivateDnsNameOptions", &shape_ModifyPrivateDnsNameOptionsRequest, &shape_CreateRouteResult },
     { "ModifySecurityGroupRules", &shape_ModifySecurityGroupRulesRequest, &shape_CreateRouteResult },
@@ -4323,10 +5053,12 @@ static const struct operation operations[] = {
     { "RebootInstances", &shape_MonitorInstancesRequest, NULL },
     { "RegisterImage", &shape_RegisterImageRequest, &shape_CreateImageResult },
     { "ReleaseAddress", &shape_ReleaseAddressRequest, NULL },
+    { "ReplaceIamInstanceProfileAssociation", &shape_ReplaceIamInstanceProfileAssociationRequest, &shape_AssociateIamInstanceProfileResult },
     { "ReplaceNetworkAclAssociation", &shape_ReplaceNetworkAclAssociationRequest, &shape_ReplaceNetworkAclAssociationResult },
     { "ReplaceNetworkAclEntry", &shape_CreateNetworkAclEntryRequest, NULL },
     { "ReplaceRoute", &shape_ReplaceRouteRequest, NULL },
     { "ReplaceRouteTableAssociation", &shape_ReplaceRouteTableAssociationRequest, &shape_ReplaceRouteTableAssociationResult },
+    { "ResetEbsDefaultKmsKeyId", &shape_CreateDefaultVpcRequest, &shape_GetEbsDefaultKmsKeyIdResult },
     { "ResetImageAttribute", &shape_ResetImageAttributeRequest, NULL },
     { "RevokeSecurityGroupEgress", &shape_RevokeSecurityGroupEgressRequest, &shape_RevokeSecurityGroupEgressResult },
     { "RevokeSecurityGroupIngress", &shape_RevokeSecurityGroupIngressRequest, &shape_RevokeSecurityGroupEgressResult },

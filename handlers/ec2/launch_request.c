@@ -1,0 +1,81 @@
+/* What RunInstances asks for, once its template and its image's alias are taken into account. */
+#include "handlers/ec2/compute.h"
+#include "handlers/ssm/ssm.h"
+
+#include <string.h>
+
+#define ALIAS "resolve:ssm:"
+
+/* Lays each element of the request's list over the template's that has the same key. */
+static json_t *merge_by(const char *key, const json_t *template, const json_t *request, const char *list)
+{
+    json_t *merged = json_deep_copy(collect(template, text_printf("%s[]", list)));
+    FOR_EACH (element, get(request, list)) {
+        json_t *twin = NULL;
+        FOR_EACH (candidate, merged)
+            if (json_equal(get(candidate, key), get(element, key)))
+                twin = candidate;
+        if (twin)
+            overlay(twin, element);
+        else
+            push(merged, element);
+    }
+    return merged;
+}
+
+static json_t *merge(const json_t *template, const json_t *request)
+{
+    json_t *merged = json_deep_copy(template), *tags = collect(template, "TagSpecifications[]");
+    if (has(request, "IamInstanceProfile.Name") || has(request, "IamInstanceProfile.Arn"))
+        unset(merged, "IamInstanceProfile");
+    if (has(request, "SecurityGroupIds") || has(request, "SecurityGroups") ||
+        has(request, "NetworkInterfaces[0].Groups")) {
+        unset(merged, "SecurityGroupIds");
+        unset(merged, "SecurityGroups");
+    }
+    overlay(merged, request);
+    json_array_extend(tags, get(request, "TagSpecifications"));
+    set(merged, "TagSpecifications", tags);
+    set(merged, "BlockDeviceMappings", merge_by("DeviceName", template, request, "BlockDeviceMappings"));
+    set(merged, "NetworkInterfaces", merge_by("DeviceIndex", template, request, "NetworkInterfaces"));
+
+    /* The template's groups follow the primary interface when the request spells that out. */
+    if (has(request, "NetworkInterfaces") && !has(request, "SecurityGroupIds") &&
+        has(merged, "SecurityGroupIds")) {
+        set(get(merged, "NetworkInterfaces[0]"), "Groups", get(merged, "SecurityGroupIds"));
+        unset(merged, "SecurityGroupIds");
+    }
+    return merged;
+}
+
+json_t *launch_request(struct call *call, const json_t *in)
+{
+    const json_t *wanted = get(in, "LaunchTemplate");
+    if (!wanted)
+        return (json_t *)in;
+    json_t *template = launch_template_get(call, wanted);
+    json_t *version =
+        template ? launch_template_version(call, template, get_str_or(wanted, "Version", "$Default")) : NULL;
+    if (!version)
+        return NULL;
+
+    /* From here on it is the copy that is read. */
+    FOR_EACH_MEMBER (name, value, in)
+        call_ignores(in, name);
+    json_t *merged = merge(get(version, "LaunchTemplateData"), json_deep_copy(in));
+    set(merged, "TemplateTags",
+        OBJECT("aws:ec2launchtemplate:id", get(template, "LaunchTemplateId"), "aws:ec2launchtemplate:version",
+               to_text(get(version, "VersionNumber"))));
+    return call_refuses(call, merged, "InstanceRequirements") ? merged : NULL;
+}
+
+json_t *launch_image(struct call *call, const char *id)
+{
+    if (!text_starts(id, ALIAS))
+        return resource_get(call, &image_type, id);
+    json_t *parameter = parameter_find(call, id + strlen(ALIAS));
+    if (!has(parameter, "Value"))
+        return call_fail(call, "SsmInvalidParameter", "The SSM parameter '%s' names no image",
+                         id + strlen(ALIAS));
+    return resource_get(call, &image_type, get_str(parameter, "Value"));
+}

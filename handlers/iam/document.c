@@ -1,0 +1,50 @@
+/* Policy documents. Their outline is checked; their actions, resources and conditions are not. */
+#include "base/buffer.h"
+#include "handlers/iam/iam.h"
+
+#include <string.h>
+
+static bool has_either(const json_t *statement, const char *member)
+{
+    return has(statement, member) || has(statement, text_printf("Not%s", member));
+}
+
+static const char *fault_in_statement(const json_t *statement, enum document_kind kind)
+{
+    bool trust = kind == DOCUMENT_TRUST;
+    if (!text_among(get_str(statement, "Effect"), "Allow Deny"))
+        return "A statement's Effect must be Allow or Deny";
+    if (!has_either(statement, "Action"))
+        return "A statement must have an Action";
+    if (has_either(statement, "Principal") != trust)
+        return trust ? "A trust policy's statement must have a Principal"
+                     : "Only a trust policy has a Principal";
+    if (has_either(statement, "Resource") == trust)
+        return trust ? "A trust policy has no Resource" : "A statement must have a Resource";
+    return NULL;
+}
+
+bool document_check(struct call *call, const char *text, enum document_kind kind)
+{
+    json_t *statements = get(json_loads(text, 0, NULL), "Statement");
+    if (!has(statements, ""))
+        return iam_fail(call, "MalformedPolicyDocument", "A policy must be a JSON object with a Statement");
+    FOR_EACH (statement, json_is_array(statements) ? statements : ARRAY(statements)) {
+        const char *fault = fault_in_statement(statement, kind);
+        if (fault)
+            return iam_fail(call, "MalformedPolicyDocument", "%s", fault);
+    }
+    return true;
+}
+
+const char *document_encoded(const char *text)
+{
+    struct buffer encoded = { 0 };
+    for (; *text; text++) {
+        if (strchr(ALPHANUMERICS "-._~", *text))
+            buffer_add_char(&encoded, *text);
+        else
+            buffer_printf(&encoded, "%%%02X", (unsigned char)*text);
+    }
+    return buffer_finish(&encoded);
+}

@@ -1,0 +1,194 @@
+/* Managed policies and their versions, which are kept newest first. */
+#include "handlers/iam/iam.h"
+
+#include <string.h>
+
+#define MOST_VERSIONS 5
+
+static size_t roles_using(struct call *call, const json_t *policy, const char *use)
+{
+    return count(term_ids(resource_term(call, &role_type, use, policy_reference(policy))), "");
+}
+
+static void complete_policy(struct call *call, json_t *view)
+{
+    overlay(view, OBJECT("AttachmentCount", roles_using(call, view, "Policies[]"),
+                         "PermissionsBoundaryUsageCount", roles_using(call, view, "Boundary"), "Arn",
+                         entity_arn(call, &policy_type, view), "PolicyId", get(view, "UniqueId"),
+                         "IsAttachable", YES, "UpdateDate", get(view, "Versions[0].CreateDate")));
+}
+
+const struct resource_type policy_type = {
+    .name = "policy",
+    .id_member = "PolicyName",
+    .name_member = "PolicyName",
+    .not_found = "NoSuchEntity",
+    .global = true,
+    .indexes = INDEXES("FoldedName"),
+    .complete = complete_policy,
+};
+
+json_t *policy_get(struct call *call, const char *arn)
+{
+    if (!text_starts(arn, "arn:") || !strstr(arn, ":policy/"))
+        return iam_fail(call, "InvalidInput", "ARN %s is not valid.", arn);
+    json_t *policy = aws_policy(call, arn);
+    if (!policy)
+        policy = entity_find(call, &policy_type, strrchr(arn, '/') + 1);
+    if (!policy || !text_is(entity_arn(call, &policy_type, policy), arn))
+        return iam_fail(call, policy_type.not_found, "Policy %s was not found.", arn);
+    return policy;
+}
+
+json_t *policy_get_own(struct call *call, const char *arn)
+{
+    return aws_policy(call, arn) ? iam_fail(call, "AccessDenied", "Policy %s is managed by AWS.", arn)
+                                 : policy_get(call, arn);
+}
+
+const char *policy_reference(const json_t *policy)
+{
+    return get_str_or(policy, "Arn", get_str(policy, "PolicyName"));
+}
+
+const char *policy_arn_of_reference(struct call *call, const char *reference)
+{
+    return text_starts(reference, "arn:")
+               ? reference
+               : entity_arn(call, &policy_type, entity_find(call, &policy_type, reference));
+}
+
+static json_t *add_version(struct call *call, json_t *policy, const json_t *in)
+{
+    if (!document_check(call, get_str(in, "PolicyDocument"), DOCUMENT_PERMISSIONS))
+        return NULL;
+    if (count(policy, "Versions") >= MOST_VERSIONS)
+        return iam_fail(call, "LimitExceeded", "A managed policy can have up to %d versions.", MOST_VERSIONS);
+    int64_t number = get_int(policy, "VersionsMade") + 1;
+    json_t *version = OBJECT("VersionId", text_printf("v%ld", number), "Document", get(in, "PolicyDocument"),
+                             "CreateDate", call_time(call));
+    set(policy, "VersionsMade", number);
+    json_array_insert(list_at(policy, "Versions"), 0, version);
+    if (number == 1 || get_bool(in, "SetAsDefault"))
+        set(policy, "DefaultVersionId", get(version, "VersionId"));
+    return version;
+}
+
+static json_t *version_summary(const json_t *policy, const json_t *version)
+{
+    return OBJECT("VersionId", get(version, "VersionId"), "CreateDate", get(version, "CreateDate"),
+                  "IsDefaultVersion", is(policy, "DefaultVersionId", get_str(version, "VersionId")));
+}
+
+static json_t *create_policy(struct call *call, const json_t *in)
+{
+    json_t *policy = entity_new(call, &policy_type, in, "ANPA");
+    if (!policy || !add_version(call, policy, in))
+        return NULL;
+    copy_members(policy, in, "Description");
+    return OBJECT("Policy", resource_put_and_view(call, &policy_type, policy));
+}
+
+static json_t *get_policy(struct call *call, const json_t *in)
+{
+    json_t *policy = policy_get(call, get_str(in, "PolicyArn"));
+    return policy ? OBJECT("Policy", resource_into_view(call, &policy_type, policy)) : NULL;
+}
+
+static json_t *list_policies(struct call *call, const json_t *in)
+{
+    json_t *policies = is(in, "Scope", "AWS") ? json_array() : resources_with(call, &policy_type, NULL, NULL);
+    if (!is(in, "Scope", "Local"))
+        json_array_extend(policies, aws_policies(call));
+
+    bool as_boundary = is(in, "PolicyUsageFilter", "PermissionsBoundary");
+    bool only_used = get_bool(in, "OnlyAttached") || has(in, "PolicyUsageFilter");
+    json_t *wanted = json_array();
+    FOR_EACH (policy, policies)
+        if (!only_used || roles_using(call, policy, as_boundary ? "Boundary" : "Policies[]"))
+            push(wanted, policy);
+    return entity_page(call, "Policies", entity_views(call, &policy_type, wanted, in), in);
+}
+
+static json_t *delete_policy(struct call *call, const json_t *in)
+{
+    json_t *policy = policy_get_own(call, get_str(in, "PolicyArn"));
+    if (!policy)
+        return NULL;
+    if (roles_using(call, policy, "Policies[]") || roles_using(call, policy, "Boundary"))
+        return iam_fail(call, "DeleteConflict", "Cannot delete a policy attached to entities.");
+    if (count(policy, "Versions") > 1)
+        return iam_fail(call, "DeleteConflict", "Delete the policy's other versions first.");
+    resource_drop(call, &policy_type, policy);
+    return call_done();
+}
+
+static json_t *create_policy_version(struct call *call, const json_t *in)
+{
+    json_t *policy = policy_get_own(call, get_str(in, "PolicyArn"));
+    json_t *version = policy ? add_version(call, policy, in) : NULL;
+    if (!version)
+        return NULL;
+    resource_put(call, &policy_type, policy);
+    return OBJECT("PolicyVersion", version_summary(policy, version));
+}
+
+/* Passes on the failure that left the policy NULL. */
+static json_t *get_version(struct call *call, const json_t *policy, const json_t *in)
+{
+    json_t *version = list_find(get(policy, "Versions"), "VersionId", get_str(in, "VersionId"));
+    if (policy && !version)
+        return iam_fail(call, "NoSuchEntity", "The policy has no version %s.", get_str(in, "VersionId"));
+    return version;
+}
+
+static json_t *get_policy_version(struct call *call, const json_t *in)
+{
+    json_t *policy = policy_get(call, get_str(in, "PolicyArn")), *version = get_version(call, policy, in);
+    if (!version)
+        return NULL;
+    json_t *shown = version_summary(policy, version);
+    set(shown, "Document", document_encoded(get_str(version, "Document")));
+    return OBJECT("PolicyVersion", shown);
+}
+
+static json_t *list_policy_versions(struct call *call, const json_t *in)
+{
+    json_t *policy = policy_get(call, get_str(in, "PolicyArn")), *summaries = json_array();
+    FOR_EACH (version, get(policy, "Versions"))
+        push(summaries, version_summary(policy, version));
+    return policy ? entity_page(call, "Versions", summaries, in) : NULL;
+}
+
+static json_t *set_default_policy_version(struct call *call, const json_t *in)
+{
+    json_t *policy = policy_get_own(call, get_str(in, "PolicyArn"));
+    if (!get_version(call, policy, in))
+        return NULL;
+    set(policy, "DefaultVersionId", get(in, "VersionId"));
+    return entity_store(call, &policy_type, policy);
+}
+
+static json_t *delete_policy_version(struct call *call, const json_t *in)
+{
+    json_t *policy = policy_get_own(call, get_str(in, "PolicyArn"));
+    if (!get_version(call, policy, in))
+        return NULL;
+    if (is(policy, "DefaultVersionId", get_str(in, "VersionId")))
+        return iam_fail(call, "DeleteConflict", "Cannot delete the default version of a policy.");
+    list_remove(get(policy, "Versions"), "VersionId", get_str(in, "VersionId"));
+    return entity_store(call, &policy_type, policy);
+}
+
+const struct action policy_actions[] = {
+    { "CreatePolicy", create_policy },
+    { "CreatePolicyVersion", create_policy_version },
+    { "DeletePolicy", delete_policy },
+    { "DeletePolicyVersion", delete_policy_version },
+    { "GetPolicy", get_policy },
+    { "GetPolicyVersion", get_policy_version },
+    { "ListPolicies", list_policies },
+    { "ListPolicyVersions", list_policy_versions },
+    { "SetDefaultPolicyVersion", set_default_policy_version },
+    { 0 },
+};
