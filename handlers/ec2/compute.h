@@ -26,6 +26,8 @@ json_t *sharing_permissions(const json_t *record);
 bool sharing_includes(const json_t *record, const json_t *users);
 
 /* ---- encryption.c ---- */
+/* Gives an encrypted volume or snapshot the ARN of its key. */
+void encryption_complete(struct call *call, json_t *view);
 /* Sets Encrypted and KmsKeyId from the request, the snapshot if there is one, and the region's defaults. */
 MUST_CHECK bool encryption_choose(struct call *call, json_t *record, const json_t *in, const json_t *source);
 

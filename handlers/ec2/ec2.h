@@ -30,8 +30,6 @@ MUST_CHECK bool volume_set_performance(struct call *call, json_t *volume, int64_
 json_t *volumes_of_instance(struct call *call, const char *instance_id);
 json_t *volume_attachment_to(const json_t *volume, const char *instance_id);
 json_t *volume_at_device(struct call *call, const char *instance_id, const char *device);
-/* Gives an encrypted volume or snapshot the ARN of its key. */
-void encryption_complete(struct call *call, json_t *view);
 MUST_CHECK json_t *volume_attach(struct call *call, json_t *volume, const char *instance_id,
                                  const char *device);
 /* Whether the names are one device, with or without "/dev/". */

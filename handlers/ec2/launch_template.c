@@ -78,8 +78,7 @@ static json_t *version_view(struct call *call, const json_t *template, const jso
     json_t *view = json_deep_copy(version);
     copy_members(view, template, "LaunchTemplateId LaunchTemplateName");
     set(view, "CreatedBy", call_arn(call, "iam", "root"));
-    set(view, "DefaultVersion",
-        json_equal(get(template, "DefaultVersionNumber"), get(version, "VersionNumber")) != 0);
+    set(view, "DefaultVersion", version == find_version(template, "$Default") ? YES : NO);
     return view;
 }
 

@@ -101,7 +101,9 @@ def test_a_snapshot_is_copied_across_regions_and_shared(account, snapshot):
     copy = west.copy_snapshot(SourceRegion="us-east-1", SourceSnapshotId=snapshot)["SnapshotId"]
     attribute = {"SnapshotId": copy, "Attribute": "createVolumePermission"}
     west.modify_snapshot_attribute(**attribute, OperationType="add", UserIds=["111122223333"])
-    assert west.describe_snapshot_attribute(**attribute)["CreateVolumePermissions"] == [{"UserId": "111122223333"}]
+    assert west.describe_snapshot_attribute(**attribute)["CreateVolumePermissions"] == [
+        {"UserId": "111122223333"}
+    ]
     (found,) = west.describe_snapshots()["Snapshots"]
     assert pick(found, "VolumeSize", "Encrypted", "State") == (20, True, "completed")
 
