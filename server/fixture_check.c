@@ -150,6 +150,17 @@ static const struct shape *view_shape(const struct resource_type *type)
     return NULL;
 }
 
+/* Only the words that handlers act on are checked, because EC2 itself sends values that its model
+ * lacks, as it does in calling a gateway's attachment "available". */
+static bool check_choice(const struct shape *shape, const char *name, const json_t *value)
+{
+    if (!shape->text || !text_among(name, "Name RuleAction State VolumeType") ||
+        text_among(str(value), shape->text))
+        return true;
+    return (is(value, "", "available") && text_among("attached", shape->text)) ||
+           mismatch(name, value, text_printf("one of %s", text_replace(shape->text, " ", ", ")));
+}
+
 static bool check_shape(const struct shape *shape, const char *name, const json_t *value);
 
 static bool check_members(const struct shape *shape, const json_t *object)
@@ -186,27 +197,12 @@ static bool check_shape(const struct shape *shape, const char *name, const json_
         return timestamp_parse(str(value), &time) ||
                mismatch(name, value, "a time such as 2025-01-31T09:00:00Z");
     default:
-        return json_is_string(value) || mismatch(name, value, "a string");
+        return json_is_string(value) ? check_choice(shape, name, value) : mismatch(name, value, "a string");
     }
-}
-
-/* Other enumerations go unchecked, because EC2 itself sends values that its model lacks. */
-static bool check_state(const struct shape *shape, const json_t *record)
-{
-    const struct member *member = shape_member(shape, "State");
-    const json_t *state = get(record, "State");
-    if (member && member->shape->kind == SHAPE_STRUCTURE) {
-        member = shape_member(member->shape, "Name");
-        state = get(state, "Name") ? get(state, "Name") : json_null();
-    }
-    if (!member || !member->shape->text || !state || text_among(str(state), member->shape->text))
-        return true;
-    return mismatch("State", state, text_printf("one of %s", text_replace(member->shape->text, " ", ", ")));
 }
 
 bool fixture_check_view(struct call *call, const struct resource_type *type, const json_t *record)
 {
     const struct shape *shape = view_shape(type);
-    return !shape || get_bool(record, "Expired") ||
-           (check_state(shape, record) && check_members(shape, resource_view(call, type, record)));
+    return !shape || get_bool(record, "Expired") || check_members(shape, resource_view(call, type, record));
 }

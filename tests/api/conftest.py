@@ -6,6 +6,13 @@ from emulator import Account, Server
 ACCOUNT_NUMBERS = itertools.count(100_000_000_001)
 
 
+def check_restorable(account):
+    """Whatever the handlers can store, a restore must accept."""
+    snapshot = account.admin("snapshot")
+    account.admin("snapshot", snapshot)
+    assert account.admin("snapshot") == snapshot
+
+
 @pytest.fixture(scope="module")
 def server(driftrig):
     with Server(driftrig) as server:
@@ -20,10 +27,7 @@ def account(server):
     yield account
     assert server.process.poll() is None, server.complaints()
     assert [(e["action"], e["unread"]) for e in account.journal(before) if e.get("unread")] == []
-    # Whatever the handlers can store, a restore must accept.
-    snapshot = account.admin("snapshot")
-    account.admin("snapshot", snapshot)
-    assert account.admin("snapshot") == snapshot
+    check_restorable(account)
 
 
 @pytest.fixture
@@ -36,3 +40,4 @@ def alone(driftrig):
     """An account on a server of its own, for tests that move the clock."""
     with Server(driftrig) as server:
         yield Account(server)
+        check_restorable(Account(server))

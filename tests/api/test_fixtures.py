@@ -58,6 +58,7 @@ def test_a_snapshot_is_sorted_and_fits_any_account(account, web, driftrig, tmp_p
     ("kind", "member", "value", "named"),
     [
         ("volume", "Size", "big", "Size"),
+        ("volume", "VolumeType", "GP3", "one of"),
         ("volume", "CreateTime", "yesterday", "CreateTime"),
         ("volume", "VolumeId", "vol-12345678", "VolumeId"),
         ("volume", "Attachments", [{"InstanceId": "i-12345678"}], "i-12345678"),
