@@ -220,7 +220,7 @@ static json_t *read_body(struct call *call, const struct request *request)
     }
     const char *text = buffer_text(&request->body);
     size_t skip = text_starts(text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
-    json_error_t error;
+    json_error_t error = { 0 };
     json_t *body = request->body.length
                        ? json_loadb(text + skip, request->body.length - skip, JSON_REJECT_DUPLICATES, &error)
                        : json_object();

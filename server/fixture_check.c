@@ -151,11 +151,11 @@ static const struct shape *view_shape(const struct resource_type *type)
 }
 
 /* Only the words that handlers act on are checked, because EC2 itself sends values that its model
- * lacks, as it does in calling a gateway's attachment "available". */
+ * lacks: an endpoint's state in lower case, or "available" for a gateway's attachment. */
 static bool check_choice(const struct shape *shape, const char *name, const json_t *value)
 {
     if (!shape->text || !text_among(name, "Name RuleAction State VolumeType") ||
-        text_among(str(value), shape->text))
+        text_among(str(value), shape->text) || text_among(str(value), text_lower(shape->text)))
         return true;
     return (is(value, "", "available") && text_among("attached", shape->text)) ||
            mismatch(name, value, text_printf("one of %s", text_replace(shape->text, " ", ", ")));
