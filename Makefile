@@ -50,5 +50,5 @@ install: $(BUILD)/driftrig
 clean:
 	rm -rf build
 
-include tests/tests.mk
+include tests/tests.mk bench/bench.mk
 -include $(OBJECTS:.o=.d)

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Usage: setup.sh build|terraform|test|lint ...
+# Usage: setup.sh build|terraform|test|lint|bench ...
 # Installs what is missing for each purpose: system packages through apt, and the rest into a cache
 # outside the checkout. Running it again, even after an interruption, does only what is left.
 set -eu
@@ -133,19 +133,24 @@ set_up_test() {
         terraform-provider-time
 }
 
+set_up_bench() {
+    [ -n "$conda" ] || die "the benchmarks take moto from conda-forge: install micromamba"
+    conda_install moto python=3.12 moto=5.1.22 flask flask-cors
+}
+
 set_up_lint() {
     apt_install clang-format clang-tidy shellcheck libcmocka-dev
     set_up_python
 }
 
-[ $# -gt 0 ] || die "name a purpose: build, terraform, test or lint"
+[ $# -gt 0 ] || die "name a purpose: build, terraform, test, lint or bench"
 mkdir -p "$cache"
 # Two checkouts share the cache, and one must not take the other's work for an interrupted install.
 exec 9>"$cache/setup.lock"
 flock 9
 for purpose; do
     case $purpose in
-    build | terraform | test | lint) "set_up_$purpose" ;;
-    *) die "'$purpose' is not one of build, terraform, test and lint" ;;
+    build | terraform | test | lint | bench) "set_up_$purpose" ;;
+    *) die "'$purpose' is not one of build, terraform, test, lint and bench" ;;
     esac
 done

@@ -1,0 +1,25 @@
+"""Usage: run.py BUILD CACHE [PART...]. Prints the tables of docs/benchmarks.md; `make bench` runs it."""
+
+import sys
+from collections.abc import Callable
+
+import fast_mode
+import peers
+import scale
+
+
+def main(build: str, cache: str, *wanted: str) -> None:
+    driftrig, terraform = f"{build}/driftrig", f"{cache}/current/bin/terraform"
+    parts: dict[str, Callable[[], None]] = {
+        "peers": lambda: peers.compare(driftrig, f"{cache}/moto/bin/moto_server", f"{build}/bench/fixed_reply"),
+        "scale": lambda: scale.compare(driftrig),
+        "fast": lambda: fast_mode.compare(driftrig, terraform),
+    }
+    if set(wanted) - set(parts):
+        sys.exit(f"the parts are: {', '.join(parts)}")
+    for name in wanted or parts:
+        parts[name]()
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
