@@ -6,17 +6,23 @@
 #include <stdlib.h>
 #include <string.h>
 
-void buffer_add(struct buffer *buffer, const void *bytes, size_t length)
+char *buffer_extend(struct buffer *buffer, size_t length)
 {
     size_t needed = buffer->length + length + 1;
     if (!buffer->data || needed > buffer->capacity) {
         buffer->capacity = needed + buffer->capacity + 256;
         buffer->data = heap_resize(buffer->data, buffer->capacity);
     }
-    if (length)
-        memcpy(buffer->data + buffer->length, bytes, length);
     buffer->length += length;
     buffer->data[buffer->length] = '\0';
+    return buffer->data + buffer->length - length;
+}
+
+void buffer_add(struct buffer *buffer, const void *bytes, size_t length)
+{
+    char *room = buffer_extend(buffer, length);
+    if (length)
+        memcpy(room, bytes, length);
 }
 
 void buffer_add_text(struct buffer *buffer, const char *text)

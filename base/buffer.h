@@ -8,6 +8,8 @@ struct buffer {
     size_t length, capacity;
 };
 
+/* Makes room for that many more bytes, for the caller to fill. */
+char *buffer_extend(struct buffer *buffer, size_t length);
 void buffer_add(struct buffer *buffer, const void *bytes, size_t length);
 void buffer_add_text(struct buffer *buffer, const char *text);
 void buffer_add_char(struct buffer *buffer, char c);

@@ -47,5 +47,8 @@ def compare(driftrig: str, terraform: str) -> None:
         "`stop-then-terminate`, from command to exit": (stock, fast),
         "The same, before the schema is cached": (stock, first_ever),
     }
-    rows = [[name, duration(slow), duration(quick), f"{slow / quick:.0f}×"] for name, (slow, quick) in figures.items()]
+    rows = [
+        [name, duration(slow), duration(quick), f"{slow / quick:.0f}×"]
+        for name, (slow, quick) in figures.items()
+    ]
     print_table("Fast mode", ["", "Stock", "Fast", "Ratio"], rows)

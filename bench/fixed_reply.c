@@ -7,8 +7,9 @@
 
 #define REPLY_SIZE 4700 /* one instance as XML */
 
-static enum MHD_Result answer(void *reply, struct MHD_Connection *connection, const char *path, const char *method,
-                              const char *version, const char *bytes, size_t *length, void **state)
+static enum MHD_Result answer(void *reply, struct MHD_Connection *connection, const char *path,
+                              const char *method, const char *version, const char *bytes, size_t *length,
+                              void **state)
 {
     (void)path, (void)method, (void)version, (void)bytes;
     if (*state && !*length)
@@ -28,7 +29,8 @@ int main(int argc, char **argv)
         .sin_port = htons(argc > 1 ? (uint16_t)strtol(argv[1], NULL, 10) : 0),
         .sin_addr.s_addr = htonl(INADDR_LOOPBACK),
     };
-    struct MHD_Daemon *server = MHD_start_daemon(MHD_USE_EPOLL, 0, NULL, NULL, answer, reply, MHD_OPTION_SOCK_ADDR, &address, MHD_OPTION_END);
+    struct MHD_Daemon *server = MHD_start_daemon(MHD_USE_EPOLL, 0, NULL, NULL, answer, reply,
+                                                 MHD_OPTION_SOCK_ADDR, &address, MHD_OPTION_END);
     while (server && MHD_run_wait(server, -1) == MHD_YES)
         continue;
     perror("fixed_reply");

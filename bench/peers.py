@@ -33,7 +33,9 @@ def by_id(ids: list[str]) -> list[Call]:
 
 def touch(server: Server, resource: str) -> None:
     """A write, after which no reply can come from a cache."""
-    server.call({"Action": "CreateTags", "ResourceId.1": resource, "Tag.1.Key": "n", "Tag.1.Value": next(NAMES)})
+    server.call(
+        {"Action": "CreateTags", "ResourceId.1": resource, "Tag.1.Key": "n", "Tag.1.Value": next(NAMES)}
+    )
 
 
 def measure(command: list[str], rounds: int) -> dict[str, float]:
@@ -76,7 +78,13 @@ def compare(driftrig: str, moto: str, fixed_reply: str) -> None:
         return f"{figures[name]:.1f} MiB" if "memory" in name else duration(figures[name])
 
     rows = [
-        [name, shown(name, theirs), shown(name, ours), f"{theirs[name] / ours[name]:.0f}×", shown(name, floor)]
+        [
+            name,
+            shown(name, theirs),
+            shown(name, ours),
+            f"{theirs[name] / ours[name]:.0f}×",
+            shown(name, floor),
+        ]
         for name in ours
     ]
     print_table("The server", ["", "moto", "driftrig", "Ratio", "Fixed reply"], rows)

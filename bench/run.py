@@ -11,7 +11,9 @@ import scale
 def main(build: str, cache: str, *wanted: str) -> None:
     driftrig, terraform = f"{build}/driftrig", f"{cache}/current/bin/terraform"
     parts: dict[str, Callable[[], None]] = {
-        "peers": lambda: peers.compare(driftrig, f"{cache}/moto/bin/moto_server", f"{build}/bench/fixed_reply"),
+        "peers": lambda: peers.compare(
+            driftrig, f"{cache}/moto/bin/moto_server", f"{build}/bench/fixed_reply"
+        ),
         "scale": lambda: scale.compare(driftrig),
         "fast": lambda: fast_mode.compare(driftrig, terraform),
     }

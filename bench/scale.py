@@ -56,7 +56,9 @@ def compare(driftrig: str) -> None:
     for size in SIZES:
         with serving([driftrig, "serve", "--port"]) as server:
             vpc, subnet = new_subnet(server, 0)
-            few = launch(SubnetId=subnet, MinCount=FEW, MaxCount=FEW) | {"TagSpecification.1.Tag.1.Value": "few"}
+            few = launch(SubnetId=subnet, MinCount=FEW, MaxCount=FEW) | {
+                "TagSpecification.1.Tag.1.Value": "few"
+            }
             ids = texts(server.call(few), "instanceId")
             bulk = [new_subnet(server, number + 1)[1] for number in range(BULK_SUBNETS)]
             for batch in range(size // BATCH):

@@ -28,7 +28,9 @@ class Server:
     start_seconds: float = 0
 
     def call(self, parameters: Call) -> bytes:
-        self.connection.request("POST", "/", urlencode({"Version": "2016-11-15", **parameters}).encode(), HEADERS)
+        self.connection.request(
+            "POST", "/", urlencode({"Version": "2016-11-15", **parameters}).encode(), HEADERS
+        )
         reply = self.connection.getresponse()
         body = reply.read()
         if reply.status != 200:

@@ -3,6 +3,7 @@
 #include "base/problem.h"
 #include "server/dispatch.h"
 #include "server/fault.h"
+#include "server/reply_cache.h"
 #include "server/rule.h"
 #include "server/trigger.h"
 #include "server/wire/credential.h"
@@ -14,6 +15,7 @@
 #include <string.h>
 
 #define LONGEST_USER_AGENT 400
+#define RETRY_PAUSE_SECONDS 0.05
 
 /* What the request says about where it is going, as far as it could be read. */
 struct envelope {
@@ -146,17 +148,20 @@ static bool perform(struct call *call, const struct envelope *envelope, const st
     if (!(call->input = read_input(call, envelope, operation, &request->body)))
         return false;
 
+    json_t *rules = rules_matching(call);
+    if (!has(rules, "") && reply_cache_find(call, &response->body))
+        return true;
+
     struct encoder *encoder = encoder_new(&response->body, envelope->api, operation, call->request_id);
     call->emit = envelope->protocol == PROTOCOL_JSON ? NULL : encoder_emit;
     call->sink = encoder;
-    json_t *rules = rules_matching(call);
     triggers_fire(call, rules, "before");
     json_t *reply = fault_dispatch(call, rules, response);
-    if (!reply) {
-        encoder_free(encoder);
+    if (!reply)
         return false;
-    }
     encoder_finish(encoder, reply);
+    if (!has(rules, ""))
+        reply_cache_keep(call, reply, &response->body);
     triggers_fire(call, rules, "after");
     return true;
 }
@@ -171,6 +176,9 @@ void aws_answer(const struct request *request, struct response *response)
         encode_error(&response->body, envelope.protocol, envelope.api ? envelope.api->xml_namespace : NULL,
                      &call);
         response->status = call.error.status;
+        /* In fast mode the provider retries without a pause, which would occupy a core. */
+        if (call.repeated && text_is(call.actor, "terraform"))
+            response->delay += RETRY_PAUSE_SECONDS;
         if (envelope.protocol == PROTOCOL_JSON)
             response_add_header(response, "X-Amzn-ErrorType", call.error.code);
     }

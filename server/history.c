@@ -34,7 +34,8 @@ static json_t *changes_of(const struct call *call)
     return changes;
 }
 
-static void append_refusal(json_t *entry)
+/* Tells whether it was a repeat. */
+static bool append_refusal(json_t *entry)
 {
     json_t *essence = json_object();
     copy_members(essence, entry, "account region actor action input error fault");
@@ -42,14 +43,15 @@ static void append_refusal(json_t *entry)
     for (size_t i = 0; i < refusal_count && i < COUNT_OF(refusals); i++)
         if (refusals[i].fingerprint == fingerprint &&
             journal_repeat(get_str(entry, "account"), refusals[i].sequence))
-            return;
+            return true;
 
     size_t slot = refusal_count++ % COUNT_OF(refusals);
     refusals[slot].fingerprint = fingerprint;
     refusals[slot].sequence = journal_append(entry);
+    return false;
 }
 
-void history_record(const struct call *call, const char *service, const char *action, const json_t *extra)
+void history_record(struct call *call, const char *service, const char *action, const json_t *extra)
 {
     json_t *entry = OBJECT("time", call_time(call), "account", call->account, "region", call->region, "actor",
                            call->actor, "by_hand", call->by_hand, "service", service, "action", action,
@@ -63,12 +65,12 @@ void history_record(const struct call *call, const char *service, const char *ac
     if (has(entry, "changes") || text_is(service, HISTORY_OWN_SERVICE))
         refusal_count = 0;
     if (call->error.code && !call->by_hand && !has(entry, "changes") && !has(entry, "unimplemented"))
-        append_refusal(entry);
+        call->repeated = append_refusal(entry);
     else
         journal_append(entry);
 }
 
-void history_record_alone(const struct call *call, const char *service, const char *action,
+void history_record_alone(struct call *call, const char *service, const char *action,
                           const json_t *extra)
 {
     store_begin_write();

@@ -7,9 +7,9 @@
 #define HISTORY_OWN_SERVICE "driftrig"
 
 /* Journals the call, with any extra members, in the open write transaction. */
-void history_record(const struct call *call, const char *service, const char *action, const json_t *extra);
+void history_record(struct call *call, const char *service, const char *action, const json_t *extra);
 /* The same in a transaction of its own, whose failure does not fail the call. */
-void history_record_alone(const struct call *call, const char *service, const char *action,
+void history_record_alone(struct call *call, const char *service, const char *action,
                           const json_t *extra);
 
 /* An object that maps the ID of each resource created from that time on to its type. */

@@ -9,6 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -62,13 +63,22 @@ static bool is_whole(MDB_env *environment, const char *path)
 
 static MDB_env *open_temporary(unsigned tables)
 {
-    char *path = text_printf("%s/driftrig-XXXXXX", folder_for_temporaries());
-    int fd = mkstemp(path);
+    /* A file in memory halves the cost of a commit. It can only be opened by name through /proc. */
+    int fd = memfd_create("driftrig", MFD_CLOEXEC);
+    char *path = text_printf("/proc/self/fd/%d", fd);
+    MDB_env *environment = file_exists(path) ? open_map(path, tables, MDB_NOSYNC) : NULL;
+    if (fd >= 0)
+        close(fd);
+    if (environment)
+        return environment;
+
+    path = text_printf("%s/driftrig-XXXXXX", folder_for_temporaries());
+    fd = mkstemp(path);
     if (fd < 0)
         return problem("cannot create a file in %s: %s", folder_for_temporaries(), strerror(errno));
     close(fd);
 
-    MDB_env *environment = open_map(path, tables, MDB_NOSYNC);
+    environment = open_map(path, tables, MDB_NOSYNC);
     unlink(path);
     return environment;
 }

@@ -4,19 +4,18 @@
 #include "base/timestamp.h"
 #include "server/wire/xml.h"
 
-#include <stdlib.h>
-
 struct encoder {
-    struct xml xml;
+    struct buffer *out;
     const struct api *api;
     const struct operation *operation;
     const char *request_id;
     const struct member *streamed; /* the list that encoder_emit() has opened */
 };
 
-static void write_value(struct xml *xml, const char *element, const struct shape *shape, const json_t *value);
+static void write_value(struct buffer *xml, const char *element, const struct shape *shape,
+                        const json_t *value);
 
-static void write_members(struct xml *xml, const struct shape *shape, const json_t *object,
+static void write_members(struct buffer *xml, const struct shape *shape, const json_t *object,
                           const struct member *except)
 {
     size_t left = json_object_size(object);
@@ -28,7 +27,8 @@ static void write_members(struct xml *xml, const struct shape *shape, const json
     }
 }
 
-static void write_value(struct xml *xml, const char *element, const struct shape *shape, const json_t *value)
+static void write_value(struct buffer *xml, const char *element, const struct shape *shape,
+                        const json_t *value)
 {
     if (shape->kind < SHAPE_STRUCTURE) {
         xml_leaf(xml, element, to_text(value));
@@ -50,17 +50,16 @@ static const char *operation_element(const struct encoder *encoder, const char *
 struct encoder *encoder_new(struct buffer *out, const struct api *api, const struct operation *operation,
                             const char *request_id)
 {
-    struct encoder *encoder = heap_zeroed(sizeof *encoder);
-    *encoder =
-        (struct encoder){ .xml.out = out, .api = api, .operation = operation, .request_id = request_id };
+    struct encoder *encoder = arena_alloc(sizeof *encoder);
+    *encoder = (struct encoder){ .out = out, .api = api, .operation = operation, .request_id = request_id };
     if (api->protocol == PROTOCOL_JSON)
         return encoder;
 
-    xml_begin(&encoder->xml, operation_element(encoder, "Response"), api->xml_namespace);
+    xml_begin(encoder->out, operation_element(encoder, "Response"), api->xml_namespace);
     if (api->protocol == PROTOCOL_EC2)
-        xml_leaf(&encoder->xml, "requestId", request_id);
+        xml_leaf(encoder->out, "requestId", request_id);
     else if (operation->output)
-        xml_open(&encoder->xml, operation_element(encoder, "Result"));
+        xml_open(encoder->out, operation_element(encoder, "Result"));
     return encoder;
 }
 
@@ -69,14 +68,14 @@ void encoder_emit(void *context, const char *member, const json_t *item)
     struct encoder *encoder = context;
     if (!encoder->streamed) {
         encoder->streamed = shape_member(encoder->operation->output, member);
-        xml_open(&encoder->xml, encoder->streamed->element);
+        xml_open(encoder->out, encoder->streamed->element);
     }
-    write_value(&encoder->xml, encoder->streamed->shape->text, encoder->streamed->shape->item, item);
+    write_value(encoder->out, encoder->streamed->shape->text, encoder->streamed->shape->item, item);
 }
 
 static void finish_xml(struct encoder *encoder, const json_t *reply)
 {
-    struct xml *xml = &encoder->xml;
+    struct buffer *xml = encoder->out;
     const struct shape *output = encoder->operation->output;
     if (encoder->streamed)
         xml_close(xml, encoder->streamed->element);
@@ -99,17 +98,10 @@ void encoder_finish(struct encoder *encoder, const json_t *reply)
 {
     const struct shape *output = encoder->operation->output;
     if (encoder->api->protocol == PROTOCOL_JSON)
-        buffer_add_text(encoder->xml.out,
+        buffer_add_text(encoder->out,
                         output ? to_json(encode_json(output, reply, true), JSON_COMPACT) : "{}");
     else
         finish_xml(encoder, reply);
-    encoder_free(encoder);
-}
-
-void encoder_free(struct encoder *encoder)
-{
-    xml_release(&encoder->xml);
-    free(encoder);
 }
 
 json_t *encode_json(const struct shape *shape, const json_t *value, bool numeric_times)
@@ -134,7 +126,7 @@ json_t *encode_json(const struct shape *shape, const json_t *value, bool numeric
     return (json_t *)value;
 }
 
-static void write_error(struct xml *xml, const struct call *call)
+static void write_error(struct buffer *xml, const struct call *call)
 {
     xml_leaf(xml, "Code", call->error.code);
     xml_leaf(xml, "Message", call->error.message);
@@ -143,31 +135,30 @@ static void write_error(struct xml *xml, const struct call *call)
 void encode_error(struct buffer *out, enum protocol protocol, const char *xml_namespace,
                   const struct call *call)
 {
-    struct xml xml = { .out = out };
     switch (protocol) {
     case PROTOCOL_EC2:
-        xml_begin(&xml, "Response", NULL);
-        xml_open(&xml, "Errors");
-        xml_open(&xml, "Error");
-        write_error(&xml, call);
-        xml_close(&xml, "Error");
-        xml_close(&xml, "Errors");
-        xml_leaf(&xml, "RequestID", call->request_id);
-        xml_close(&xml, "Response");
+        xml_begin(out, "Response", NULL);
+        xml_open(out, "Errors");
+        xml_open(out, "Error");
+        write_error(out, call);
+        xml_close(out, "Error");
+        xml_close(out, "Errors");
+        xml_leaf(out, "RequestID", call->request_id);
+        xml_close(out, "Response");
         break;
     case PROTOCOL_QUERY:
-        xml_begin(&xml, "ErrorResponse", xml_namespace);
-        xml_open(&xml, "Error");
-        xml_leaf(&xml, "Type", call->error.status < 500 ? "Sender" : "Receiver");
-        write_error(&xml, call);
-        xml_close(&xml, "Error");
-        xml_leaf(&xml, "RequestId", call->request_id);
-        xml_close(&xml, "ErrorResponse");
+        xml_begin(out, "ErrorResponse", xml_namespace);
+        xml_open(out, "Error");
+        xml_leaf(out, "Type", call->error.status < 500 ? "Sender" : "Receiver");
+        write_error(out, call);
+        xml_close(out, "Error");
+        xml_leaf(out, "RequestId", call->request_id);
+        xml_close(out, "ErrorResponse");
         break;
     case PROTOCOL_REST_XML:
-        xml_begin(&xml, "Error", NULL);
-        write_error(&xml, call);
-        xml_close(&xml, "Error");
+        xml_begin(out, "Error", NULL);
+        write_error(out, call);
+        xml_close(out, "Error");
         break;
     case PROTOCOL_JSON:
         buffer_add_text(out, to_json(OBJECT("__type", call->error.code, "message",
@@ -175,5 +166,4 @@ void encode_error(struct buffer *out, enum protocol protocol, const char *xml_na
                                      JSON_COMPACT));
         break;
     }
-    xml_release(&xml);
 }

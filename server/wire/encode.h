@@ -6,14 +6,13 @@
 
 struct encoder;
 
-/* Appends to `out`. encoder_finish() or encoder_free() must follow. */
+/* Begins a reply in `out`. The encoder lives in the arena. */
 struct encoder *encoder_new(struct buffer *out, const struct api *api, const struct operation *operation,
                             const char *request_id);
 /* A `call.emit` for XML protocols: writes an item of the reply's list at once. */
 void encoder_emit(void *encoder, const char *member, const json_t *item);
-/* Writes the rest of the reply, and frees the encoder. */
+/* Writes the rest of the reply. */
 void encoder_finish(struct encoder *encoder, const json_t *reply);
-void encoder_free(struct encoder *encoder);
 
 /* The value with only what the shape has. The JSON protocol wants times as numbers. */
 json_t *encode_json(const struct shape *shape, const json_t *value, bool numeric_times);

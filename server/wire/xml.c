@@ -1,39 +1,50 @@
 #include "server/wire/xml.h"
 
-#include <libxml/xmlwriter.h>
+#include <libxml/entities.h>
+#include <libxml/globals.h>
+#include <string.h>
 
-static int write_to_buffer(void *buffer, const char *bytes, int length)
+void xml_begin(struct buffer *xml, const char *root, const char *xml_namespace)
 {
-    buffer_add(buffer, bytes, (size_t)length);
-    return length;
+    buffer_add_text(xml, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<");
+    buffer_add_text(xml, root);
+    if (xml_namespace) {
+        buffer_add_text(xml, " xmlns=\"");
+        buffer_add_text(xml, xml_namespace);
+        buffer_add_char(xml, '"');
+    }
+    buffer_add_char(xml, '>');
 }
 
-void xml_begin(struct xml *xml, const char *root, const char *xml_namespace)
+static void add_tag(struct buffer *xml, const char *element, bool closing)
 {
-    buffer_add_text(xml->out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
-    xml->writer = xmlNewTextWriter(xmlOutputBufferCreateIO(write_to_buffer, NULL, xml->out, NULL));
-    xml_open(xml, root);
-    if (xml_namespace)
-        xmlTextWriterWriteAttribute(xml->writer, BAD_CAST "xmlns", BAD_CAST xml_namespace);
+    size_t length = strlen(element);
+    char *at = buffer_extend(xml, length + strlen("<>") + closing);
+    *at++ = '<';
+    if (closing)
+        *at++ = '/';
+    *(char *)mempcpy(at, element, length) = '>';
 }
 
-void xml_open(struct xml *xml, const char *element)
+void xml_open(struct buffer *xml, const char *element)
 {
-    xmlTextWriterStartElement(xml->writer, BAD_CAST element);
+    add_tag(xml, element, false);
 }
 
-void xml_close(struct xml *xml, UNUSED const char *element)
+void xml_close(struct buffer *xml, const char *element)
 {
-    xmlTextWriterEndElement(xml->writer);
+    add_tag(xml, element, true);
 }
 
-void xml_leaf(struct xml *xml, const char *element, const char *text)
+void xml_leaf(struct buffer *xml, const char *element, const char *text)
 {
-    xmlTextWriterWriteElement(xml->writer, BAD_CAST element, BAD_CAST text);
-}
-
-void xml_release(struct xml *xml)
-{
-    xmlFreeTextWriter(xml->writer);
-    xml->writer = NULL;
+    xml_open(xml, element);
+    size_t plain = strcspn(text, "<>&\r");
+    buffer_add(xml, text, plain);
+    if (text[plain]) {
+        xmlChar *escaped = xmlEncodeSpecialChars(NULL, BAD_CAST(text + plain));
+        buffer_add_text(xml, (const char *)escaped);
+        xmlFree(escaped);
+    }
+    xml_close(xml, element);
 }

@@ -1,19 +1,12 @@
-/* Writes an XML document into a buffer with libxml2. Text must have passed text_is_clean(), since
- * libxml2 reports success while writing ill-formed XML for anything else. */
+/* Writes XML into a buffer. Element names come from our tables and are copied as they are; libxml2
+ * escapes the text. (Its xmlTextWriter, which allocates for each element, took half of a Describe.)
+ * Text must have passed text_is_clean(), since libxml2 lets control characters through. */
 #pragma once
 
 #include "base/buffer.h"
 
-/* Start from { .out = buffer }. */
-struct xml {
-    struct buffer *out;
-    struct _xmlTextWriter *writer; /* NOLINT(bugprone-reserved-identifier): libxml2's name */
-};
-
 /* Writes the declaration and opens the root. The namespace may be NULL. */
-void xml_begin(struct xml *xml, const char *root, const char *xml_namespace);
-void xml_open(struct xml *xml, const char *element);
-void xml_close(struct xml *xml, const char *element);
-void xml_leaf(struct xml *xml, const char *element, const char *text);
-/* Completes the buffer. */
-void xml_release(struct xml *xml);
+void xml_begin(struct buffer *xml, const char *root, const char *xml_namespace);
+void xml_open(struct buffer *xml, const char *element);
+void xml_close(struct buffer *xml, const char *element);
+void xml_leaf(struct buffer *xml, const char *element, const char *text);
