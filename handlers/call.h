@@ -32,7 +32,7 @@ struct call {
         const char *code, *message;
         unsigned status;
     } error;
-    bool repeated; /* the same call was just refused in the same way */
+    bool repeated;    /* the same call was just refused in the same way */
     bool partly_done; /* the changes stand although the call failed */
     json_t *changes;  /* "type id" -> { type, id, before, after } */
     json_t *notes;    /* things that a person reading the journal should know */

@@ -70,8 +70,7 @@ void history_record(struct call *call, const char *service, const char *action, 
         journal_append(entry);
 }
 
-void history_record_alone(struct call *call, const char *service, const char *action,
-                          const json_t *extra)
+void history_record_alone(struct call *call, const char *service, const char *action, const json_t *extra)
 {
     store_begin_write();
     history_record(call, service, action, extra);

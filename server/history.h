@@ -9,8 +9,7 @@
 /* Journals the call, with any extra members, in the open write transaction. */
 void history_record(struct call *call, const char *service, const char *action, const json_t *extra);
 /* The same in a transaction of its own, whose failure does not fail the call. */
-void history_record_alone(struct call *call, const char *service, const char *action,
-                          const json_t *extra);
+void history_record_alone(struct call *call, const char *service, const char *action, const json_t *extra);
 
 /* An object that maps the ID of each resource created from that time on to its type. */
 json_t *history_created_since(const char *account, const char *region, const char *time);
