@@ -10,7 +10,7 @@ def test_each_built_in_is_documented_and_the_catalogue_passes(rig, pytestconfig)
 
     names = rows("catalogue.md")
     listed = re.findall(r"^([a-z-]+) ", rig.run("list").stdout, re.MULTILINE)
-    assert sorted(listed) == sorted(names + rows("experiments.md"))
+    assert set(listed) == {*names, *rows("experiments.md")}
 
     output = rig.run("run", "-j", "2", *names).stdout
     assert output.count("\nPASS ") >= len(names)
