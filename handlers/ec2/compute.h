@@ -41,6 +41,10 @@ MUST_CHECK json_t *launch_request(struct call *call, const json_t *in);
 /* The image with that ID, or the one that "resolve:ssm:NAME" points to. */
 MUST_CHECK json_t *launch_image(struct call *call, const char *id);
 
+/* ---- instance_state.c ---- */
+/* The operating system of InstanceId powers off, which is no action of AWS either. */
+extern const struct action instance_guest_shutdown;
+
 /* ---- placement_group.c, profile_association.c ---- */
 /* From GroupName or GroupId, and PartitionNumber. Naming no group takes it out of its own. */
 MUST_CHECK bool instance_set_placement_group(struct call *call, json_t *instance, const json_t *wanted);

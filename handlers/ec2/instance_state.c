@@ -1,6 +1,6 @@
 /* The instance state machine. A call puts an instance in a passing state and answers with it;
  * instance_settle() then finishes the move, at once or after --settle. */
-#include "handlers/ec2/ec2.h"
+#include "handlers/ec2/compute.h"
 
 #define LISTED_AFTER_TERMINATION HOUR
 
@@ -204,6 +204,23 @@ static json_t *reboot_instances(struct call *call, const json_t *in)
                              get_str(instance, "InstanceId"), get_str(instance, "State.Name"));
     return instances ? call_done() : NULL;
 }
+
+/* Neither protection applies, as they guard only the API. */
+static json_t *shut_down_from_guest(struct call *call, const json_t *in)
+{
+    json_t *instance = resource_get(call, &instance_type, get_str(in, "InstanceId"));
+    if (!instance || !instance_must_be(call, instance, "running"))
+        return NULL;
+    const char *code = "Client.InstanceInitiatedShutdown";
+    set(instance, "StateTransitionReason", "User initiated");
+    set(instance, "StateReason",
+        OBJECT("Code", code, "Message", text_printf("%s: Instance initiated shutdown", code)));
+    enter(call, instance,
+          is(instance, "InstanceInitiatedShutdownBehavior", "terminate") ? "shutting-down" : "stopping");
+    return instance;
+}
+
+const struct action instance_guest_shutdown = { "GuestShutdown", shut_down_from_guest };
 
 const struct action instance_state_actions[] = {
     { "RebootInstances", reboot_instances },

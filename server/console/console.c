@@ -1,3 +1,4 @@
+#include "handlers/service.h"
 #include "server/console/verb.h"
 
 #include <string.h>
@@ -81,6 +82,14 @@ bool verb_other_target(struct call *call, const char *text, const char *types, s
         return false;
     return text_is(call->region, region) ||
            call_fail(call, "InvalidTarget", "%s is in %s, not in %s", other->id, call->region, region);
+}
+
+json_t *verb_happen(struct call *call, const struct action *event, const json_t *input)
+{
+    call->service = service_named("ec2");
+    call->action = event;
+    call->input = input;
+    return dispatch(call);
 }
 
 const char *verb_argument(const json_t *arguments, size_t index, const char *fallback)

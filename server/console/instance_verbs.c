@@ -1,4 +1,5 @@
 #include "base/digest.h"
+#include "handlers/ec2/compute.h"
 #include "server/console/verb.h"
 
 static json_t *just(const struct target *instance)
@@ -25,6 +26,12 @@ static const char *terminate(struct call *call, const struct target *instance, U
 {
     return verb_finish(call, "TerminateInstances", just(instance),
                        call->settle ? "shutting down" : "terminated");
+}
+
+static const char *power_off(struct call *call, const struct target *instance, UNUSED const json_t *arguments)
+{
+    json_t *after = verb_happen(call, &instance_guest_shutdown, OBJECT("InstanceId", instance->id));
+    return after ? text_printf("shut down from inside, now %s", get_str(after, "State.Name")) : NULL;
 }
 
 /* A running instance is stopped first and started again after, even if the change is refused. */
@@ -89,6 +96,7 @@ const struct verb instance_verbs[] = {
     { "start", "INSTANCE", "instance", "start it", start },
     { "reboot", "INSTANCE", "instance", "reboot it", reboot },
     { "terminate", "INSTANCE", "instance", "terminate it", terminate },
+    { "power-off", "INSTANCE", "instance", "shut it down from inside, whatever its protection", power_off },
     { "set-type", "INSTANCE TYPE", "instance", "stop it, change its type and start it again", set_type },
     { "set-user-data", "INSTANCE TEXT", "instance", "stop it, replace its user data and start it again",
       set_user_data },

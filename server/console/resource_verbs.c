@@ -195,7 +195,7 @@ static const char *delete_resource(struct call *call, const struct target *targe
 const struct verb resource_verbs[] = {
     { "tag", "TARGET KEY=VALUE...", NULL, "add or change tags", tag },
     { "untag", "TARGET KEY...", NULL, "remove tags", untag },
-    { "delete", "TARGET", NULL, "delete it, first detaching a gateway, route table or address",
+    { "delete", "TARGET", NULL, "delete it, first detaching a gateway, route table, address, role or policy",
       delete_resource },
     { 0 },
 };

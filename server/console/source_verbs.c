@@ -5,10 +5,7 @@
 static const char *publish_image(struct call *call, const struct target *target,
                                  UNUSED const json_t *arguments)
 {
-    call->service = service_named("ec2");
-    call->action = &image_publish;
-    call->input = OBJECT("ImageId", get(target->view, "ImageId"));
-    json_t *image = dispatch(call);
+    json_t *image = verb_happen(call, &image_publish, OBJECT("ImageId", get(target->view, "ImageId")));
     return image ? text_printf("published %s, %s", get_str(image, "ImageId"), get_str(image, "Name")) : NULL;
 }
 

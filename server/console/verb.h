@@ -25,5 +25,7 @@ MUST_CHECK const char *verb_finish(struct call *call, const char *action, const 
 /* Finds a further target, which must be in the region of the first. */
 MUST_CHECK bool verb_other_target(struct call *call, const char *text, const char *types,
                                   struct target *other);
+/* Runs something that happens to EC2 from outside its API, such as a guest shutting down. */
+MUST_CHECK json_t *verb_happen(struct call *call, const struct action *event, const json_t *input);
 /* The argument, or the fallback if there are fewer. */
 const char *verb_argument(const json_t *arguments, size_t index, const char *fallback);

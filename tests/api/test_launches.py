@@ -92,3 +92,14 @@ def test_the_console_sets_user_data_and_protection(account, ec2):
     account.driftrig("console", "unprotect", web)
     ec2.terminate_instances(InstanceIds=[web])
     assert state(ec2, web) == "terminated"
+
+
+@pytest.mark.parametrize(("behaviour", "outcome"), [("stop", "stopped"), ("terminate", "terminated")])
+def test_a_guests_shutdown_passes_both_protections(account, ec2, behaviour, outcome):
+    protections = {"DisableApiTermination": True, "DisableApiStop": True}
+    web = launch(ec2, InstanceInitiatedShutdownBehavior=behaviour, **protections)
+    account.driftrig("console", "power-off", web)
+    assert state(ec2, web) == outcome
+    assert instance(ec2, web)["StateReason"]["Code"] == "Client.InstanceInitiatedShutdown"
+    events = account.client("cloudtrail").lookup_events()["Events"]
+    assert [event["EventName"] for event in events] == ["RunInstances"]
