@@ -207,7 +207,7 @@ def stuck(rig):
     )
     with rig.start("run", "test.drift") as run:
         yield run, read_until(run, "keeps retrying")
-        run.kill()
+        run.terminate()
 
 
 def test_a_stuck_destroy_names_what_blocks_it_and_a_dead_provider_is_an_error(rig, stuck):

@@ -1,13 +1,14 @@
 #include "scenarios/terraform/fast/pool.h"
 
+#include "base/digest.h"
 #include "base/memory.h"
 #include "base/problem.h"
 #include "base/text.h"
 #include "base/timestamp.h"
+#include "scenarios/terraform/fast/protobuf.h"
 
 #include <event2/http.h>
 #include <stdlib.h>
-#include <string.h>
 
 #define CONFIGURE "/tfplugin5.Provider/Configure"
 #define STOP "/tfplugin5.Provider/Stop"
@@ -131,9 +132,7 @@ static bool can_serve(const struct provider *provider, const struct connection *
 
 static bool is_configured_for(const struct provider *provider, const struct connection *connection)
 {
-    const struct buffer *held = &provider->configuration, *wanted = &connection->configuration;
-    return provider->client == connection->client && wanted->length && held->length == wanted->length &&
-           memcmp(held->data, wanted->data, held->length) == 0;
+    return connection->configured_as && provider->configured_as == connection->configured_as;
 }
 
 static bool is_claimed(const struct provider *provider)
@@ -157,7 +156,7 @@ static struct provider *choose(const struct connection *connection)
         if (is_configured_for(provider, connection))
             return provider;
         /* Validation needs no configuration, so it can borrow anyone's process. */
-        if ((!connection->configuration.length || !is_claimed(provider)) && (!spare || !spare->channel))
+        if ((!connection->configured_as || !is_claimed(provider)) && (!spare || !spare->channel))
             spare = provider;
     }
     return spare;
@@ -193,9 +192,8 @@ static void configure(struct provider *provider, struct job *job)
         job->configures = true;
         TAILQ_INSERT_HEAD(&pool.jobs, job, link);
     }
-    provider->client = connection->client;
+    provider->configured_as = connection->configured_as;
     provider->configuring = true;
-    copy_into(&provider->configuration, &connection->configuration);
     send_to(provider, job, CONFIGURE, &connection->configuration);
 }
 
@@ -212,7 +210,7 @@ static void place(struct job *job)
     if (!provider || !provider->channel || provider->configuring)
         return;
 
-    bool fits = !connection->configuration.length || is_configured_for(provider, connection);
+    bool fits = !connection->configured_as || is_configured_for(provider, connection);
     if (fits && !job->configures)
         send_to(provider, job, job->request->method, &job->request->received);
     else if (!provider->calls)
@@ -277,13 +275,24 @@ static bool is_working_for(const struct connection *connection)
     return provider && provider->calls && is_configured_for(provider, connection);
 }
 
+/* Terraform configures a provider block again between planning and applying, with other capabilities,
+ * and closes neither connection. Only the block itself, field 2, says whether they can share. */
+static void remember_configuration(struct connection *connection, const struct buffer *request)
+{
+    struct span block = protobuf_field(protobuf_unframe(request), 2);
+    struct bytes digest =
+        digest_sha256((struct bytes){ (const uint8_t *)block.at, (size_t)(block.end - block.at) });
+    connection->configured_as = digest_number(text_printf("%d %s", connection->client, bytes_to_hex(digest)));
+    copy_into(&connection->configuration, request);
+}
+
 void pool_submit(struct connection *connection, struct grpc_stream *request)
 {
     struct job *job = request->user = heap_zeroed(sizeof *job);
     *job = (struct job){ connection, request, .configures = text_is(request->method, CONFIGURE) };
     TAILQ_INSERT_TAIL(&pool.jobs, job, link);
     if (job->configures)
-        copy_into(&connection->configuration, &request->received);
+        remember_configuration(connection, &request->received);
     if (text_is(request->method, STOP) && !is_working_for(connection))
         finish(job, GRPC_OK, NULL, &(struct buffer){ (char[5]){ 0 }, 5 }); /* an empty message */
     wake();

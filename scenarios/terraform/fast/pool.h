@@ -10,9 +10,10 @@
 /* One of Terraform's connections. It opens one for each use of each provider block. */
 struct connection {
     pid_t client;
-    char *recipe; /* connections with equal recipes can be served by the same process */
-    char *launch; /* JSON: the { binary, folder, environment } to start one with */
-    struct buffer configuration;
+    char *recipe;                /* connections with equal recipes can be served by the same process */
+    char *launch;                /* JSON: the { binary, folder, environment } to start one with */
+    struct buffer configuration; /* its Configure request */
+    uint64_t configured_as;      /* a hash of the client and the provider block; 0 before Configure */
     LIST_ENTRY(connection) link;
 };
 

@@ -118,7 +118,6 @@ void provider_free(struct provider *provider)
     close(event_get_fd(provider->output));
     event_free(provider->output);
     unlink(provider->log);
-    buffer_release(&provider->configuration);
     buffer_release(&provider->configured_reply);
     buffer_release(&provider->greeting);
     free(provider->recipe);

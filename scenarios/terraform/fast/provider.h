@@ -9,8 +9,8 @@ struct provider {
     struct grpc_channel *channel; /* NULL while it starts */
 
     /* It holds one configuration at a time, for one Terraform process. */
-    pid_t client;
-    struct buffer configuration, configured_reply;
+    uint64_t configured_as; /* see struct connection */
+    struct buffer configured_reply;
     bool configuring;
     bool spoiled; /* it was told to stop, or is working for a client that has gone */
     int calls;
