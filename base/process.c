@@ -158,6 +158,8 @@ static void gather(pid_t child, int output, int errors, struct process_watcher w
                 read_some(&pipes[i], &texts[i]);
         if (watcher.notify)
             watcher.notify(watcher.context, buffer_text(&texts[0]));
+        if (watcher.gives_up && watcher.gives_up(watcher.context))
+            kill(-child, SIGKILL);
     }
     *result =
         (struct process_result){ process_wait(child), buffer_finish(&texts[0]), buffer_finish(&texts[1]) };

@@ -21,6 +21,7 @@ struct process_result {
 struct process_watcher {
     void (*notify)(void *context, const char *output_so_far);
     void *context;
+    bool (*gives_up)(void *context); /* optional; true has the program killed */
 };
 
 /* Our environment, as an object. */

@@ -9,6 +9,15 @@ bool option_most_providers(const json_t *options, struct fast_settings *settings
     return true;
 }
 
+bool option_shard(const json_t *options, int64_t *shard, int64_t *shards)
+{
+    const char *text = get_str_or(options, "shard", "1/1");
+    json_t *halves = text_split(text, "/");
+    return (count(halves, "") == 2 && text_to_int(get_str(halves, "[1]"), 1, INT32_MAX, shards) &&
+            text_to_int(get_str(halves, "[0]"), 1, *shards, shard)) ||
+           problem("--shard takes I/N with I from 1 to N, such as 2/4, not '%s'", text);
+}
+
 int option_tools(const json_t *options, struct tools *tools)
 {
     struct fast_settings settings = { 0 };

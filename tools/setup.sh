@@ -111,6 +111,8 @@ set_up_build() {
 set_up_terraform() {
     if [ -n "$conda" ]; then
         conda_install current terraform=$TERRAFORM terraform-provider-aws=6.46.0
+        conda_install utility terraform-provider-random terraform-provider-null terraform-provider-tls \
+            terraform-provider-time
     elif ! have terraform && ! have tofu && [ ! -x "$cache/download/terraform" ]; then
         apt_install ca-certificates curl unzip
         "$tools/download_terraform.sh" $TERRAFORM "$cache/download"
@@ -129,8 +131,6 @@ set_up_test() {
     conda_install aws5 terraform=1.9.6 terraform-provider-aws=5.70.0
     conda_install aws3 terraform=0.12.31 terraform-provider-aws=3.63.0
     conda_install aws2 terraform=0.12.31 terraform-provider-aws=2.62.0
-    conda_install utility terraform-provider-random terraform-provider-null terraform-provider-tls \
-        terraform-provider-time
 }
 
 set_up_bench() {

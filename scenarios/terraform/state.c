@@ -34,14 +34,19 @@ json_t *state_read(const char *file)
 {
     if (!file_exists(file))
         return problem("there is no %s yet: apply first", file_name(file));
-    json_t *document = file_read_json(file), *resources = json_object();
+    json_t *document = file_read_json(file), *resources = json_object(), *managed = json_object();
     if (!document)
         return NULL;
-    FOR_EACH (resource, get(document, "resources"))
-        FOR_EACH (instance, get(resource, "instances"))
-            if (!has(instance, "deposed"))
-                json_object_set(resources, address_of(resource, instance), attributes_of(resource, instance));
-    return OBJECT("serial", get(document, "serial"), "resources", resources);
+    FOR_EACH (resource, get(document, "resources")) {
+        FOR_EACH (instance, get(resource, "instances")) {
+            if (has(instance, "deposed"))
+                continue;
+            json_object_set(resources, address_of(resource, instance), attributes_of(resource, instance));
+            if (!is(resource, "mode", "data"))
+                json_object_set(managed, address_of(resource, instance), get(resource, "type"));
+        }
+    }
+    return OBJECT("serial", get(document, "serial"), "resources", resources, "managed", managed);
 }
 
 json_t *state_resource(const json_t *state, const char *address)

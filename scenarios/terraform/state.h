@@ -3,7 +3,8 @@
 
 #include "base/json.h"
 
-/* Returns { serial, resources: { ADDRESS: attributes } }, or NULL with a problem. */
+/* Returns { serial, resources: { ADDRESS: attributes }, managed: { ADDRESS: type } }, or NULL with a problem.
+ */
 MUST_CHECK json_t *state_read(const char *file);
 /* The resource's attributes, or NULL with a problem that lists the addresses there are. */
 MUST_CHECK json_t *state_resource(const json_t *state, const char *address);

@@ -36,8 +36,10 @@ static const char *find_terraform(void)
 static json_t *providers_installed_with(const char *terraform)
 {
     const char *bin = file_folder(terraform), *plugins = file_in(file_folder(bin), "plugins");
+    const char *utility =
+        file_real_path(file_in(tools_cache(), "utility/plugins")); /* random, null, time, tls */
     if (folder_exists(file_in(plugins, "registry.terraform.io/hashicorp/aws")))
-        return ARRAY(plugins);
+        return ARRAY(plugins, utility);
     FOR_EACH (name, folder_list(bin))
         if (text_starts(str(name), PROVIDER_PREFIX "aws_v"))
             return ARRAY(bin);

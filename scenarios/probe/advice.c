@@ -1,0 +1,110 @@
+#include "scenarios/probe/advice.h"
+
+#include "base/text.h"
+
+#include <string.h>
+
+#define UNTOUCHED "none"
+
+/* The first that fits. Each condition is a list of words, or NULL for any. */
+static const struct cure {
+    const char *verdicts, *changes, *attributes, *text;
+} cures[] = {
+    { NULL, UNTOUCHED, "security_groups",
+      "In a VPC, give the groups' IDs as vpc_security_group_ids instead of security_groups." },
+    { NULL, UNTOUCHED, "volume_tags",
+      "volume_tags claims every attached volume: tag the root under root_block_device instead." },
+    { NULL, UNTOUCHED, "ingress egress route",
+      "Manage these either inline or as separate resources, never both." },
+    { NULL, UNTOUCHED, NULL,
+      "Make the code say what AWS reads back, or add the attribute to ignore_changes." },
+    { "replaced stuck", NULL, "associate_public_ip_address",
+      "Leave public addresses to the subnet or an aws_eip, or add associate_public_ip_address to ignore_changes." },
+    { "replaced", NULL, "ami", "Add ami to ignore_changes, or pin the image." },
+    { "replaced stuck", NULL, "ebs_block_device",
+      "Declare the volume as aws_ebs_volume with aws_volume_attachment." },
+    { "replaced", NULL, "user_data user_data_base64",
+      "Drop user_data_replace_on_change, or add user_data to ignore_changes." },
+    { "stuck", "grow-volume", NULL, "Volumes cannot shrink: raise the size in the code to match." },
+    { "stuck", "set-route-table", NULL,
+      "Remove the association made by hand, or import it, before applying." },
+    { "unseen absorbed", "open-port", NULL,
+      "Only a group that lists all of its rules notices a stranger: write them inline, or add aws_vpc_security_group_rules_exclusive." },
+    { "unseen absorbed", "add-route", NULL,
+      "Only a table that lists all of its routes notices a stranger: write them inline." },
+    { "unseen absorbed", "stop", NULL, "An aws_ec2_instance_state resource makes the plan start it again." },
+    { "unseen absorbed", "protect", NULL,
+      "Set disable_api_termination in the code, or a later destroy will fail." },
+    { "absorbed", "stop-start", "public_ip", "Use an aws_eip if anything depends on the address." },
+    { "reverted", "set-type set-user-data", NULL,
+      "The repair stops and starts the instance: change the code to match if the change should stay." },
+    { "recreated", "terminate", NULL,
+      "What was on its disks is lost: disable_api_termination guards against that." },
+};
+
+static bool blames_any(const json_t *finding, const char *attributes)
+{
+    FOR_EACH (path, get(finding, "attributes"))
+        if (text_among(text_slice(str(path), strcspn(str(path), ".[")), attributes))
+            return true;
+    return false;
+}
+
+static const char *cure_for(const json_t *finding)
+{
+    const char *change = get_str_or(finding, "change", UNTOUCHED);
+    for (const struct cure *cure = cures; cure < cures + COUNT_OF(cures); cure++)
+        if ((!cure->verdicts || text_among(get_str(finding, "verdict"), cure->verdicts)) &&
+            (!cure->changes || text_among(change, cure->changes)) &&
+            (!cure->attributes || blames_any(finding, cure->attributes)))
+            return cure->text;
+    return NULL;
+}
+
+const char *advice_for_unsettled(const json_t *change)
+{
+    return cure_for(change);
+}
+
+static bool holds_data(const char *address)
+{
+    return strstr(address, "aws_instance.") || strstr(address, "aws_ebs_volume.");
+}
+
+static bool destroys_data(const json_t *result)
+{
+    json_t *changes = ARRAY(result);
+    json_array_extend(changes, get(result, "dragged"));
+    FOR_EACH (change, changes)
+        if (text_among(get_str(change, "action"), "replace delete") &&
+            holds_data(get_str(change, "resource")))
+            return true;
+    return false;
+}
+
+static const char *severity_of(const json_t *result)
+{
+    const char *verdict = get_str(result, "verdict");
+    bool unnoticed = text_among(verdict, "unseen absorbed");
+    if (destroys_data(result) || (unnoticed && is(result, "change", "open-port")))
+        return "critical";
+    if (text_among(verdict, "stuck replaced"))
+        return "high";
+    if (text_is(verdict, "recreated") ? holds_data(get_str(result, "resource"))
+                                      : unnoticed && is(result, "change", "add-route"))
+        return "medium";
+    return text_is(verdict, "reverted") ? "none" : "low";
+}
+
+json_t *advice_rank(const json_t *results)
+{
+    json_t *ranked = json_array();
+    FOR_EACH (result, results) {
+        set(result, "severity", severity_of(result));
+        set(result, "cure", cure_for(result));
+    }
+    FOR_EACH (severity, ARRAY("critical", "high", "medium", "low", "none"))
+        FOR_EACH (result, results)
+            push(ranked, is(result, "severity", str(severity)) ? result : NULL);
+    return ranked;
+}
