@@ -165,13 +165,25 @@ json_t *list_at(json_t *root, const char *path)
     return get(root, path);
 }
 
+json_t *copy_of(const json_t *value)
+{
+    if (!json_is_array(value) && !json_is_object(value))
+        return (json_t *)value;
+    json_t *copy = json_is_array(value) ? json_array() : json_object();
+    FOR_EACH (element, value)
+        push(copy, copy_of(element));
+    FOR_EACH_MEMBER (name, member, value)
+        json_object_set_nocheck(copy, name, copy_of(member));
+    return copy;
+}
+
 void overlay(json_t *to, const json_t *from)
 {
     FOR_EACH_MEMBER (name, value, from) {
         if (json_is_object(value) && json_is_object(json_object_get(to, name)))
             overlay(json_object_get(to, name), value);
         else if (!json_is_string(value) || *str(value))
-            json_object_set_nocheck(to, name, json_deep_copy(value));
+            json_object_set_nocheck(to, name, copy_of(value));
     }
 }
 
@@ -184,7 +196,7 @@ void copy_members(json_t *to, const json_t *from, const char *paths)
         if (json_is_object(get(to, path)))
             overlay(get(to, path), get(from, path));
         else
-            set(to, path, json_deep_copy(get(from, path)));
+            set(to, path, copy_of(get(from, path)));
     }
 }
 

@@ -41,6 +41,9 @@ void unset(json_t *root, const char *path);
 #define push(array, value) json_array_append(array, VALUE(value))
 /* The array at the path, made if absent. */
 json_t *list_at(json_t *root, const char *path);
+/* A copy that can be changed at any depth. It shares the scalars, which never change, and so is
+ * several times cheaper than json_deep_copy(). */
+json_t *copy_of(const json_t *value);
 /* Copies each of the space-separated paths that is set in `from`, merging objects. */
 void copy_members(json_t *to, const json_t *from, const char *paths);
 /* Lays `from` over `to`: objects merge, empty strings are ignored, the rest replaces. */

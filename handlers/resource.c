@@ -146,5 +146,5 @@ json_t *resource_into_view(struct call *call, const struct resource_type *type, 
 
 json_t *resource_view(struct call *call, const struct resource_type *type, const json_t *record)
 {
-    return resource_into_view(call, type, json_deep_copy(record));
+    return resource_into_view(call, type, copy_of(record));
 }

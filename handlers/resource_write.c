@@ -11,7 +11,7 @@
 
 static json_t *blank_record(const struct resource_type *type, const char *id, const json_t *tags)
 {
-    return OBJECT(type->id_member, id, "Tags", has(tags, "") ? json_deep_copy(tags) : NULL);
+    return OBJECT(type->id_member, id, "Tags", has(tags, "") ? copy_of(tags) : NULL);
 }
 
 json_t *resource_new_tagged(struct call *call, const struct resource_type *type, const char *identity,
@@ -94,7 +94,7 @@ struct indexed resource_indexed(const struct resource_type *type, struct shelf s
 
 static json_t *for_journal(const struct resource_type *type, const json_t *record)
 {
-    json_t *copy = json_deep_copy(record);
+    json_t *copy = copy_of(record);
     if (type->secret && has(copy, type->secret))
         set(copy, type->secret, "(sensitive)");
     return get_bool(copy, "Expired") ? NULL : copy;

@@ -13,7 +13,7 @@ static const char *request_digest(const struct call *call)
     unset(arguments, "ClientToken");
     /* Terraform sends the same tags in a different order each time. */
     if (has(arguments, "TagSpecifications")) {
-        json_t *specifications = json_deep_copy(get(arguments, "TagSpecifications"));
+        json_t *specifications = copy_of(get(arguments, "TagSpecifications"));
         FOR_EACH (specification, specifications)
             set(specification, "Tags", list_sorted(get(specification, "Tags"), "Key"));
         set(arguments, "TagSpecifications", list_sorted(specifications, "ResourceType"));

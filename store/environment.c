@@ -63,7 +63,7 @@ static bool is_whole(MDB_env *environment, const char *path)
 
 static MDB_env *open_temporary(unsigned tables)
 {
-    /* A file in memory halves the cost of a commit. It can only be opened by name through /proc. */
+    /* A file in memory makes commits cheaper. It can only be opened by name through /proc. */
     int fd = memfd_create("driftrig", MFD_CLOEXEC);
     char *path = text_printf("/proc/self/fd/%d", fd);
     MDB_env *environment = file_exists(path) ? open_map(path, tables, MDB_NOSYNC) : NULL;

@@ -142,7 +142,7 @@ static json_t *publish_image(struct call *call, const json_t *in)
     for (int64_t day = created; list_find(line, "Name", name); day += DAY)
         name = name_dated(get_str(image, "Name"), day);
 
-    json_t *newer = json_deep_copy(image);
+    json_t *newer = copy_of(image);
     overlay(newer, resource_new_tagged(call, &image_type, name, NULL));
     overlay(newer, OBJECT("Name", name, "CreationDate", timestamp_text(created), "FirstOfLine", first));
     if (is(image, "Description", get_str(image, "Name")))

@@ -1,5 +1,6 @@
 /* An interface's tie to an instance, and the public address that comes and goes with it. */
 #include "handlers/ec2/ec2.h"
+#include "store/ids.h"
 
 json_t *interfaces_of_instance(struct call *call, const char *instance_id)
 {
@@ -53,9 +54,13 @@ bool interface_attach(struct call *call, json_t *interface, const json_t *instan
                              "Instance '%s' already has an interface at device index %ld", instance_id,
                              index);
 
+    /* A primary interface can be attached to its instance only once, so that needs no counting. */
+    const char *attachment_id =
+        index ? resource_new_id(call, "eni-attach-", id)
+              : ids_format("eni-attach-", ids_hash(call->region, text_printf("%s %s", id, instance_id)));
     set(interface, "Attachment",
-        OBJECT("AttachmentId", resource_new_id(call, "eni-attach-", id), "InstanceId", instance_id,
-               "DeviceIndex", index, "AttachTime", call_time(call), "DeleteOnTermination", NO));
+        OBJECT("AttachmentId", attachment_id, "InstanceId", instance_id, "DeviceIndex", index, "AttachTime",
+               call_time(call), "DeleteOnTermination", NO));
     return true;
 }
 

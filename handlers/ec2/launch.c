@@ -184,7 +184,7 @@ static json_t *run_instances(struct call *call, const json_t *in)
         return NULL;
 
     for (int64_t index = 0; index < number; index++) {
-        json_t *instance = json_deep_copy(first);
+        json_t *instance = copy_of(first);
         set(instance, "InstanceId", sibling_id(get_str(first, "InstanceId"), index));
         set(instance, "AmiLaunchIndex", index);
         if (!set_own_members(call, instance, launch.in))

@@ -9,7 +9,7 @@
 /* Lays each element of the request's list over the template's that has the same key. */
 static json_t *merge_by(const char *key, const json_t *template, const json_t *request, const char *list)
 {
-    json_t *merged = json_deep_copy(collect(template, text_printf("%s[]", list)));
+    json_t *merged = copy_of(collect(template, text_printf("%s[]", list)));
     FOR_EACH (element, get(request, list)) {
         json_t *twin = NULL;
         FOR_EACH (candidate, merged)
@@ -25,7 +25,7 @@ static json_t *merge_by(const char *key, const json_t *template, const json_t *r
 
 static json_t *merge(const json_t *template, const json_t *request)
 {
-    json_t *merged = json_deep_copy(template), *tags = collect(template, "TagSpecifications[]");
+    json_t *merged = copy_of(template), *tags = collect(template, "TagSpecifications[]");
     if (has(request, "IamInstanceProfile.Name") || has(request, "IamInstanceProfile.Arn"))
         unset(merged, "IamInstanceProfile");
     if (has(request, "SecurityGroupIds") || has(request, "SecurityGroups") ||
@@ -62,7 +62,7 @@ json_t *launch_request(struct call *call, const json_t *in)
     /* From here on it is the copy that is read. */
     FOR_EACH_MEMBER (name, value, in)
         call_ignores(in, name);
-    json_t *merged = merge(get(version, "LaunchTemplateData"), json_deep_copy(in));
+    json_t *merged = merge(get(version, "LaunchTemplateData"), copy_of(in));
     set(merged, "TemplateTags",
         OBJECT("aws:ec2launchtemplate:id", get(template, "LaunchTemplateId"), "aws:ec2launchtemplate:version",
                to_text(get(version, "VersionNumber"))));

@@ -75,7 +75,7 @@ json_t *launch_template_version(struct call *call, const json_t *template, const
 
 static json_t *version_view(struct call *call, const json_t *template, const json_t *version)
 {
-    json_t *view = json_deep_copy(version);
+    json_t *view = copy_of(version);
     copy_members(view, template, "LaunchTemplateId LaunchTemplateName");
     set(view, "CreatedBy", call_arn(call, "iam", "root"));
     set(view, "DefaultVersion", version == find_version(template, "$Default") ? YES : NO);
@@ -85,8 +85,8 @@ static json_t *version_view(struct call *call, const json_t *template, const jso
 /* The call's data replaces the source's member by member. */
 static json_t *add_version(struct call *call, json_t *template, const json_t *source, const json_t *in)
 {
-    json_t *data = source ? json_deep_copy(get(source, "LaunchTemplateData")) : json_object();
-    json_object_update(data, json_deep_copy(get(in, "LaunchTemplateData")));
+    json_t *data = source ? copy_of(get(source, "LaunchTemplateData")) : json_object();
+    json_object_update(data, copy_of(get(in, "LaunchTemplateData")));
     if (!instance_set_user_data(call, data, get_str(data, "UserData")))
         return NULL;
 

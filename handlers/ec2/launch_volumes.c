@@ -20,7 +20,7 @@ json_t *mappings_merge(struct call *call, const json_t *base, const json_t *chan
         return call_fail(call, "InvalidBlockDeviceMapping", "At most %d devices can be mapped",
                          MOST_MAPPINGS);
 
-    json_t *merged = base ? json_deep_copy(base) : json_array(), *seen = json_array();
+    json_t *merged = base ? copy_of(base) : json_array(), *seen = json_array();
     FOR_EACH (change, changes) {
         const char *device = get_str(change, "DeviceName");
         if (!*device || list_contains(seen, device))

@@ -56,7 +56,7 @@ json_t *routes_view(struct call *call, const json_t *table)
         push(routes, OBJECT(destination_member(cidr_parse(str(block))), block, "GatewayId", "local", "Origin",
                             "CreateRouteTable", "State", "active"));
 
-    FOR_EACH (route, json_deep_copy(get(table, "Routes"))) {
+    FOR_EACH (route, copy_of(get(table, "Routes"))) {
         bool active = false;
         for (size_t i = 0; i < COUNT_OF(targets); i++)
             active |= has(route, targets[i].member) && forwards(call, route, &targets[i], vpc_id);

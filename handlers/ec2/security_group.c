@@ -153,7 +153,7 @@ static json_t *describe_security_groups(struct call *call, const json_t *in)
     if (!has(in, "GroupNames"))
         return listing_describe(call, &group_listing, in);
 
-    json_t *by_id = json_deep_copy(in);
+    json_t *by_id = copy_of(in);
     FOR_EACH (name, get(in, "GroupNames")) {
         json_t *group = security_group_requested(call, OBJECT("GroupName", name));
         if (!group)

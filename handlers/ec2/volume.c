@@ -130,7 +130,7 @@ static json_t *modify_volume(struct call *call, const json_t *in)
     note_performance(modification, "Target", volume);
 
     /* Only the latest is kept: Terraform takes a second entry for a second volume. */
-    set(volume, "Modification", json_deep_copy(modification));
+    set(volume, "Modification", copy_of(modification));
     resource_put_settling(call, &volume_type, volume);
     return OBJECT("VolumeModification", modification);
 }

@@ -78,7 +78,7 @@ static json_t *associate_ipv4(struct call *call, json_t *vpc, const char *text)
         return call_fail(call, "InvalidVpc.Range",
                          "The CIDR '%s' is restricted: it is in another private range than the VPC's", text);
 
-    json_t *association = json_deep_copy(vpc_add_block(call, vpc, block));
+    json_t *association = copy_of(vpc_add_block(call, vpc, block));
     set(association, "CidrBlockState.State", "associating");
     resource_put(call, &vpc_type, vpc);
     return OBJECT("VpcId", get(vpc, "VpcId"), "CidrBlockAssociation", association);
@@ -89,7 +89,7 @@ static json_t *associate_ipv6(struct call *call, json_t *vpc)
     if (count(vpc, "Ipv6CidrBlockAssociationSet") >= MOST_BLOCKS)
         return call_fail(call, "CidrLimitExceeded", "A VPC can have at most %d IPv6 blocks", MOST_BLOCKS);
 
-    json_t *association = json_deep_copy(vpc_add_ipv6_block(call, vpc));
+    json_t *association = copy_of(vpc_add_ipv6_block(call, vpc));
     set(association, "Ipv6CidrBlockState.State", "associating");
     resource_put(call, &vpc_type, vpc);
     network_acls_follow_ipv6(call, vpc);

@@ -53,11 +53,11 @@ json_t *parameter_get(struct call *call, const char *name)
 
 json_t *parameter_versions(const json_t *parameter)
 {
-    json_t *versions = collect(parameter, "Hidden.Earlier[]"), *latest = json_deep_copy(parameter);
+    json_t *versions = collect(parameter, "Hidden.Earlier[]"), *latest = copy_of(parameter);
     copy_members(latest, get(parameter, "Hidden"), "Value");
     FOR_EACH (member, ARRAY("Hidden", "Tags", "LabelledVersions"))
         unset(latest, str(member));
-    versions = json_deep_copy(versions);
+    versions = copy_of(versions);
     push(versions, latest);
     FOR_EACH (version, versions) {
         set(version, "Labels", json_array());

@@ -113,7 +113,7 @@ static bool step_for_each(struct call *call, const char *action, const json_t *i
                           const json_t *values)
 {
     FOR_EACH (value, values) {
-        json_t *each = json_deep_copy(input);
+        json_t *each = copy_of(input);
         set(each, member, value);
         if (!verb_step(call, action, each))
             return false;

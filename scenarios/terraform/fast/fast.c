@@ -65,6 +65,8 @@ const char *fast_attach(const struct tools *tools, json_t *environment, const ch
         return mirror ? "fast mode finds no AWS provider installed: running stock" : NULL;
 
     set(environment, "TF_REATTACH_PROVIDERS", tools->reattach);
+    /* Terraform is short-lived, and its heap small once the schema is. */
+    json_object_update_missing(environment, OBJECT("GOGC", "400"));
     if (installed_major(binary) < OLDEST_SLEEPLESS_PROVIDER)
         return text_printf("fast mode cannot skip the waits of an AWS provider before %d: they run as stock",
                            OLDEST_SLEEPLESS_PROVIDER);
