@@ -1,0 +1,143 @@
+#include "scenarios/probe/emit.h"
+
+#include "base/file.h"
+#include "base/problem.h"
+#include "base/text.h"
+#include "scenarios/probe/retell.h"
+#include "scenarios/terraform/configuration.h"
+#include "scenarios/terraform/state.h"
+
+#include <string.h>
+
+#define SNAPSHOT_FILE "driftrig-snapshot.json"
+#define LONGEST_NAME 160
+
+/* With links resolved as far as the path exists. */
+static const char *absolute(const char *path)
+{
+    const char *real = file_real_path(path);
+    if (real || text_is(path, file_folder(path)))
+        return real ? real : path;
+    return copy_resolve(absolute(file_folder(path)), file_name(path));
+}
+
+bool emit_check_folder(const struct probe_settings *settings, const char *folder)
+{
+    if (copy_is_within(absolute(settings->folder), absolute(folder)))
+        return problem("%s is inside the configuration, which a probe never writes to: emit elsewhere",
+                       folder);
+    if (file_exists(folder) || has(folder_list(folder), ""))
+        return problem("%s is in use: emit into a new or empty folder", folder);
+    return true;
+}
+
+/* ---- The configuration. The scratch copy knows which of the user's files it needed. ---- */
+
+/* The user's own scripts stay behind too, or they would run with ours. */
+static json_t *needed_files(const struct workspace *workspace)
+{
+    json_t *files = json_array();
+    FOR_EACH (path, sorted_keys(workspace->copy.taken)) {
+        const char *original = str(path) + strlen(workspace->copy.root);
+        if (file_exists(original) && !text_ends(original, ".drift") &&
+            !strstr(file_name(original), ".tfstate"))
+            push(files, original);
+    }
+    return files;
+}
+
+/* Returns where the root module went: below the folder, if it reaches up with "../". */
+static const char *copy_configuration(const json_t *files, const char *root, const char *folder)
+{
+    const char *top = root;
+    FOR_EACH (file, files)
+        while (!text_is(top, "/") && !copy_is_within(top, str(file)))
+            top = file_folder(top);
+    size_t shared = text_is(top, "/") ? 0 : strlen(top);
+    FOR_EACH (file, files) {
+        const char *copy = text_printf("%s%s", folder, str(file) + shared);
+        if (!folder_make(file_folder(copy)) || !file_copy(str(file), copy))
+            return NULL;
+    }
+    return text_printf("%s%s", folder, root + shared);
+}
+
+/* ---- Variables ---- */
+
+static bool is_secret(const json_t *blocks, const char *name)
+{
+    FOR_EACH (block, blocks)
+        if (is(block, "type", "variable") && is(block, "labels[0]", name))
+            FOR_EACH (mark, ARRAY("arguments.sensitive", "arguments.ephemeral"))
+                if (has(block, str(mark)) && !text_is(to_text(get(block, str(mark))), "false"))
+                    return true;
+    return false;
+}
+
+/* A file outside the configuration is named where it is, since that is where secrets are kept. */
+static const char *file_argument(const char *path, const char *root)
+{
+    return text_printf("-var-file=%s", copy_is_within(root, path) ? path + strlen(root) + 1 : path);
+}
+
+static void sort_variables(struct retelling *retelling, const json_t *arguments, const char *root)
+{
+    json_t *blocks = configuration_read(root), *written = json_array(), *withheld = json_array();
+    FOR_EACH (argument, arguments) {
+        const char *value = strchr(str(argument), '=') + 1, *name = text_slice(value, strcspn(value, "="));
+        if (text_starts(str(argument), "-var-file="))
+            push(written, file_argument(value, root));
+        else if (is_secret(blocks, name) || strpbrk(value, "\r\n")) /* a script's word is on one line */
+            push(withheld, name);
+        else
+            push(written, argument);
+    }
+    retelling->variables = written;
+    retelling->withheld = withheld;
+}
+
+/* ---- Scripts ---- */
+
+static const char *plain_name(const char *text)
+{
+    char *name = text_slice(text, strnlen(text, LONGEST_NAME));
+    for (char *at = name; *at; at++)
+        if (!strchr(ALPHANUMERICS "._", *at))
+            *at = '-';
+    return text_join(text_split(name, "-"), "-");
+}
+
+static bool write_script(const char *folder, const json_t *finding, const char *text)
+{
+    const char *stem = plain_name(text_printf("%s-%s-%s", get_str_or(finding, "verdict", "unsettled"),
+                                              get_str(finding, "change"), get_str(finding, "resource")));
+    const char *path = text_printf("%s/%s.drift", folder, stem);
+    for (int twin = 2; file_exists(path); twin++)
+        path = text_printf("%s/%s-%d.drift", folder, stem, twin);
+    return file_write_text(path, text);
+}
+
+bool emit_findings(const json_t *report, const struct probe_settings *settings,
+                   const struct workspace *workspace, const char *folder)
+{
+    const char *root = absolute(settings->folder);
+    struct retelling retelling = {
+        .report = report,
+        .state = state_read(workspace_state_file(workspace)),
+        .snapshot = settings->load ? SNAPSHOT_FILE : NULL,
+    };
+    if (!retelling.state || !emit_check_folder(settings, folder))
+        return false;
+    const char *home = copy_configuration(needed_files(workspace), root, folder);
+    if (!home || (settings->load && !file_copy(settings->load, file_in(home, SNAPSHOT_FILE))))
+        return false;
+    sort_variables(&retelling, settings->variables, root);
+
+    FOR_EACH (finding, get(report, "unsettled"))
+        if (!write_script(home, finding, retell_unsettled(&retelling, finding)))
+            return false;
+    FOR_EACH (result, get(report, "results"))
+        if (!write_script(home, result, retell_result(&retelling, result)))
+            return false;
+    return true;
+}
