@@ -1,0 +1,137 @@
+#include "scenarios/probe/probe.h"
+#include "base/file.h"
+#include "cli/tool_options.h"
+#include "scenarios/probe/gate.h"
+#include "scenarios/probe/report.h"
+#include "scenarios/terraform/configuration.h"
+#include "scenarios/terraform/emulator.h"
+
+#include <string.h>
+#include <unistd.h>
+
+#define MOST_JOBS 64
+#define MOST_JOBS_BY_DEFAULT 8
+
+/* The words of a repeated option, each of which may be a comma-separated list. */
+static json_t *words_of(const json_t *options, const char *name)
+{
+    return text_split(text_join(get(options, name), ","), ",");
+}
+
+static json_t *read_variables(const json_t *options, const char *folder)
+{
+    json_t *arguments = json_array();
+    FOR_EACH (file, get(options, "var-file")) {
+        const char *path = file_real_path(file_exists(str(file)) ? str(file) : file_in(folder, str(file)));
+        if (!path)
+            return problem("-var-file %s: there is no such file", str(file));
+        push(arguments, text_printf("-var-file=%s", path));
+    }
+    FOR_EACH (variable, get(options, "var")) {
+        if (!strchr(str(variable), '='))
+            return problem("-var takes NAME=VALUE");
+        push(arguments, text_printf("-var=%s", str(variable)));
+    }
+    return arguments;
+}
+
+static bool read_settings(const json_t *options, const char *folder, struct probe_settings *settings)
+{
+    int64_t cores = sysconf(_SC_NPROCESSORS_ONLN);
+    const char *region = get_str_or(options, "region", option_endpoint(options).region);
+    *settings = (struct probe_settings){
+        .folder = folder,
+        .region = region ? region : DEFAULT_REGION,
+        .load = get_str_or(options, "load", NULL),
+        .variables = read_variables(options, folder),
+        .only = words_of(options, "only"),
+        .allows = get_bool(options, "allow"),
+        .jobs = cores < MOST_JOBS_BY_DEFAULT ? cores + 1 : MOST_JOBS_BY_DEFAULT,
+    };
+    if (!settings->variables || !option_int(options, "jobs", 1, MOST_JOBS, &settings->jobs) ||
+        !option_int(options, "timeout", 1, INT32_MAX, &settings->timeout) ||
+        !option_shard(options, &settings->shard, &settings->shards))
+        return false;
+    if (!folder_exists(folder))
+        return problem("%s is not a folder", folder);
+    json_t *blocks = configuration_read(folder);
+    return has(blocks, "") || (blocks && problem("%s holds no Terraform configuration", folder));
+}
+
+/* The verdicts that fail the run. */
+static json_t *read_gate(const json_t *options)
+{
+    json_t *verdicts = words_of(options, "fail-on");
+    FOR_EACH (verdict, verdicts)
+        if (!text_among(str(verdict), VERDICTS))
+            return problem("--fail-on takes some of %s, not '%s'", text_replace(VERDICTS, " ", ","),
+                           str(verdict));
+    return has(options, "baseline") && !has(verdicts, "") ? text_split(VERDICTS, " ") : verdicts;
+}
+
+static bool write_report(const char *path, const char *text)
+{
+    return text_is(path, "-") ? fputs(text, stdout) >= 0 : file_write_text(path, text);
+}
+
+static bool write_reports(const json_t *options, const json_t *report)
+{
+    if (get_bool(options, "json"))
+        print_json(report);
+    else if (!is(options, "markdown", "-") && !is(options, "html", "-"))
+        fputs(report_table(report, stdout), stdout);
+    return (!has(options, "markdown") ||
+            write_report(get_str(options, "markdown"), report_markdown(report))) &&
+           (!has(options, "html") || write_report(get_str(options, "html"), report_html(report)));
+}
+
+static int probe(const json_t *options, const json_t *operands)
+{
+    struct probe_settings settings;
+    json_t *verdicts = read_gate(options), *baseline = NULL;
+    if (!verdicts || !read_settings(options, get_str_or(operands, "[0]", "."), &settings) ||
+        (has(options, "baseline") && !(baseline = gate_read_baseline(get_str(options, "baseline")))))
+        return command_misused();
+    int status = option_tools(options, &settings.tools);
+    if (status != EXIT_DONE)
+        return status;
+
+    json_t *report = probe_run(&settings, get_str_or(options, "emit", NULL));
+    if (report && baseline)
+        gate_mark_new(report, baseline);
+    if (!report || !write_reports(options, report))
+        return command_failed();
+
+    json_t *failures = gate_failures(report, verdicts);
+    if (!has(failures, ""))
+        return EXIT_DONE;
+    problem_record("these %sfindings fail the run:\n  %s", baseline ? "new " : "",
+                   text_join(failures, "\n  "));
+    return command_failed();
+}
+
+const struct command probe_command = {
+    .name = "probe",
+    .operands = "[DIR]",
+    .summary = "Find out how a configuration takes every change by hand",
+    .details = "Applies DIR to a private emulator, tries each change that fits each resource, and runs the\n"
+               "real plan and repair. The verdicts: stuck, replaced, recreated, reverted, absorbed, unseen.\n"
+               "Your files, backend and real accounts are never touched.",
+    .example = "driftrig probe infra --fail-on replaced,stuck --html report.html",
+    .options =
+        OPTIONS({ "only", "WORD,...", "just these changes, addresses or address patterns", .repeats = true },
+                { "var", "NAME=VALUE", "as Terraform's -var; may repeat", .repeats = true },
+                { "var-file", "FILE", "as Terraform's -var-file; may repeat", .repeats = true },
+                { "region", "REGION", "for providers that name none; else AWS_REGION, else " DEFAULT_REGION },
+                { "load", "FILE", "start from this snapshot, for IDs that the configuration expects" },
+                { "allow", NULL, "run provisioners, and providers that could act outside" },
+                { "fail-on", "VERDICT,...", "exit 1 if any finding has one of these", .repeats = true },
+                { "baseline", "FILE", "fail only on findings that this earlier --json report lacks" },
+                { "emit", "DIR", "write each finding as a scenario" },
+                { "markdown", "FILE", "also write Markdown; - for stdout" },
+                { "html", "FILE", "also write one self-contained page; - for stdout" }, JSON_OPTION,
+                { "timeout", "SECONDS", "cut any one command short after this long" },
+                { "jobs", "N", "run N trials side by side", 'j' }, SHARD_OPTION, TOOL_OPTIONS),
+    .most = 1,
+    .run = probe,
+};
