@@ -6,11 +6,13 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 /* Growing a map under readers crashes, so it starts as large as the address space allows. */
@@ -50,15 +52,53 @@ static bool lock_folder(const char *folder)
     return problem("another driftrig is serving %s: stop it, or choose another folder", folder);
 }
 
-/* Touching a mapped page beyond the end of the file would raise SIGBUS. */
+/* Reads every page of a table and, for the main one, of the tables that it names. */
+static bool read_through(MDB_txn *transaction, MDB_dbi table, bool names_tables)
+{
+    MDB_cursor *cursor;
+    MDB_val key, value;
+    int status = mdb_cursor_open(transaction, table, &cursor);
+    while (!status && !(status = mdb_cursor_get(cursor, &key, &value, MDB_NEXT))) {
+        MDB_dbi named;
+        if (value.mv_size)
+            (void)((volatile char *)value.mv_data)[value.mv_size - 1];
+        if (names_tables && (mdb_dbi_open(transaction, text_slice(key.mv_data, key.mv_size), 0, &named) ||
+                             !read_through(transaction, named, false)))
+            return false;
+    }
+    return status == MDB_NOTFOUND;
+}
+
+/* Touching a mapped page beyond the end of the file raises SIGBUS, so a child does it. */
+static bool can_read_everything(MDB_env *environment)
+{
+    enum {
+        FREE_LIST = 0,
+        MAIN_TABLE = 1
+    };
+
+    int status;
+    pid_t child = fork();
+    if (child)
+        return child > 0 && waitpid(child, &status, 0) == child && status == 0;
+
+    MDB_txn *transaction;
+    signal(SIGBUS, _exit);
+    _exit(mdb_txn_begin(environment, NULL, MDB_RDONLY, &transaction) ||
+          !read_through(transaction, FREE_LIST, false) || !read_through(transaction, MAIN_TABLE, true));
+}
+
+/* A file that ends early may still be whole: LMDB never writes pages that it frees again at once. */
 static bool is_whole(MDB_env *environment, const char *path)
 {
     MDB_envinfo info;
-    MDB_stat pages;
     struct stat file;
+    size_t page = (size_t)sysconf(_SC_PAGESIZE);
     mdb_env_info(environment, &info);
-    mdb_env_stat(environment, &pages);
-    return stat(path, &file) == 0 && (size_t)file.st_size >= (info.me_last_pgno + 1) * pages.ms_psize;
+    if (stat(path, &file))
+        return false;
+    return (size_t)file.st_size >= (info.me_last_pgno + 1) * page ||
+           ((size_t)file.st_size % page == 0 && can_read_everything(environment));
 }
 
 static MDB_env *open_temporary(unsigned tables)

@@ -1,20 +1,16 @@
 #include "handlers/ec2/compute.h"
 
-extern const struct action address_actions[], default_vpc_actions[], dhcp_options_actions[], image_actions[],
-    instance_actions[], instance_attribute_actions[], instance_option_actions[], instance_state_actions[],
-    instance_type_actions[], interface_attachment_actions[], internet_gateway_actions[], key_pair_actions[],
-    launch_actions[], network_acl_actions[], network_interface_actions[], route_actions[],
-    route_table_actions[], security_group_actions[], security_group_rule_actions[], subnet_actions[],
+extern const struct action address_actions[], default_vpc_actions[], dhcp_options_actions[],
+    egress_only_gateway_actions[], encryption_actions[], image_actions[], image_attribute_actions[],
+    image_registration_actions[], instance_actions[], instance_attribute_actions[], instance_option_actions[],
+    instance_state_actions[], instance_type_actions[], interface_address_actions[],
+    interface_attachment_actions[], interface_attribute_actions[], internet_gateway_actions[],
+    key_pair_actions[], launch_actions[], launch_template_actions[], nat_address_actions[],
+    nat_gateway_actions[], network_acl_actions[], network_interface_actions[], placement_group_actions[],
+    prefix_list_actions[], profile_association_actions[], route_actions[], route_table_actions[],
+    security_group_actions[], security_group_rule_actions[], snapshot_actions[], subnet_actions[],
     tag_actions[], volume_actions[], volume_attachment_actions[], vpc_actions[], vpc_block_actions[],
-    zone_actions[];
-
-extern const struct action encryption_actions[], launch_template_actions[], placement_group_actions[],
-    profile_association_actions[], image_attribute_actions[], image_registration_actions[],
-    snapshot_actions[];
-
-extern const struct action egress_only_gateway_actions[], interface_address_actions[],
-    interface_attribute_actions[], nat_address_actions[], nat_gateway_actions[], prefix_list_actions[],
-    vpc_endpoint_actions[];
+    vpc_endpoint_actions[], zone_actions[];
 
 static const struct action *const actions[] = {
     instance_actions,

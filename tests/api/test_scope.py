@@ -93,3 +93,15 @@ def test_the_aws_cli_needs_only_the_endpoint_and_dummy_keys(account, cache, ec2)
     aws(f"ec2 stop-instances --instance-ids {web}")
     aws(f"ec2 wait instance-stopped --instance-ids {web}")
     assert state(ec2, web) == "stopped"
+
+
+def test_a_truncated_data_file_is_refused_in_one_line(driftrig, tmp_path):
+    with Server(driftrig, "--data", tmp_path) as server:
+        Account(server).client().run_instances(ImageId="ami-12345678", MinCount=50, MaxCount=50)
+    file = tmp_path / "data.mdb"
+    whole = file.read_bytes()
+    for length in (len(whole) // 8192 * 4096, len(whole) - 100, 8192, 100):
+        file.write_bytes(whole[:length])
+        complaint = Account(server).driftrig("serve", "--port", "0", "--data", tmp_path, status=1).stderr
+        assert "truncated" in complaint and complaint.count("\n") == 1
+        assert file.read_bytes() == whole[:length]
