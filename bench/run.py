@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 import fast_mode
 import peers
+import probe
 import scale
 
 
@@ -16,6 +17,7 @@ def main(build: str, cache: str, *wanted: str) -> None:
         ),
         "scale": lambda: scale.compare(driftrig),
         "fast": lambda: fast_mode.compare(driftrig, terraform),
+        "probe": lambda: probe.measure(driftrig, terraform),
     }
     if set(wanted) - set(parts):
         sys.exit(f"the parts are: {', '.join(parts)}")
