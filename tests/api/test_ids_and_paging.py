@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from steps import (
     everything,
@@ -8,6 +10,7 @@ from steps import (
     new_volume,
     new_vpc,
     refused,
+    state,
     tagged,
     where,
 )
@@ -133,3 +136,16 @@ def test_a_dry_run_changes_nothing(ec2):
     with refused("DryRunOperation", 412):
         ec2.describe_instances(DryRun=True)
     assert everything(ec2) == before
+
+
+def test_a_repeated_describe_has_its_own_request_id_and_sees_every_change(account, ec2):
+    instance_id = launch(ec2)
+    first, second = (account.post("ec2", "Action=DescribeInstances")[1] for _ in range(2))
+    request_id = re.compile(rb"<requestId>.*</requestId>")
+    assert first != second and request_id.sub(b"", first) == request_id.sub(b"", second)
+    assert instances(account.client(region="eu-west-1")) == []
+    assert state(ec2, instance_id) == "running"
+    ec2.stop_instances(InstanceIds=[instance_id])
+    assert state(ec2, instance_id) == "stopped"
+    account.admin("reset", {"actor": "test"})
+    assert instances(ec2) == []
