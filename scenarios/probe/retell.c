@@ -44,7 +44,7 @@ static struct draft begin(const struct retelling *shared, const json_t *finding,
     if (shared->snapshot)
         add_line(&draft, "snapshot restore %s", shared->snapshot);
     add_terraform(&draft, "terraform apply");
-    add_terraform(&draft, "terraform apply -refresh-only");
+    add_terraform(&draft, "terraform refresh");
     add_terraform(&draft, "terraform plan");
     return draft;
 }
