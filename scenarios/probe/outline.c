@@ -2,6 +2,8 @@
 
 #include "base/text.h"
 
+#include <string.h>
+
 #define MOST_DIFFERENCES 3
 
 const struct verdict_meaning outline_verdicts[] = {
@@ -69,16 +71,29 @@ static const char *differences_text(const json_t *finding)
     return text_join(phrases, "; ");
 }
 
+/* Of Terraform's error, what AWS said, or failing that all of it on one line. */
+static const char *reason_text(const char *reason)
+{
+    const char *marker = "api error ", *refusal = strstr(reason, marker);
+    if (refusal) {
+        refusal += strlen(marker);
+        const char *end = strstr(refusal, "\n\n");
+        reason = end ? text_slice(refusal, (size_t)(end - refusal)) : refusal;
+    }
+    return text_join(text_split(reason, " \n"), " ");
+}
+
 json_t *outline_facts(const json_t *finding)
 {
     json_t *facts = json_array();
     if (is(finding, "verdict", "absorbed") && has(finding, "differences"))
         add_fact(facts, "takes in", differences_text(finding));
+    else if (is(finding, "action", "create") && is(finding, "attributes[0]", "id"))
+        add_fact(facts, "cause", "it is gone");
     else
         add_fact(facts, "cause", text_join(get(finding, "attributes"), ", "));
     add_fact(facts, "drags", dragged_text(finding));
-    add_fact(facts, get_str_or(finding, "stage", "reason"),
-             text_join(text_split(get_str(finding, "reason"), " \n"), " "));
+    add_fact(facts, get_str_or(finding, "stage", "reason"), reason_text(get_str(finding, "reason")));
     add_fact(facts, "cure", get_str(finding, "cure"));
     return facts;
 }

@@ -160,7 +160,8 @@ static void put_cell(json_t *rows, json_t *columns, const json_t *trial, const c
     if (!json_object_get(rows, resource))
         json_object_set(rows, resource, json_object());
     set(json_object_get(rows, resource), get_str(trial, "change"), html);
-    set(columns, get_str(trial, "change"), YES);
+    if (!list_contains(columns, get_str(trial, "change")))
+        push(columns, get(trial, "change"));
 }
 
 static void fill_cells(json_t *rows, json_t *columns, const json_t *report)
@@ -179,11 +180,11 @@ static void fill_cells(json_t *rows, json_t *columns, const json_t *report)
                  text_printf("<small title=\"%s\">refused</small>", escaped(refusal, "reason")));
 }
 
+/* Columns come in the results' order, so a grid that must scroll starts with the dangerous ones. */
 static const char *grid(const json_t *report)
 {
-    json_t *rows = json_object(), *columns = json_object();
-    fill_cells(rows, columns, report);
-    json_t *changes = sorted_keys(columns);
+    json_t *rows = json_object(), *changes = json_array();
+    fill_cells(rows, changes, report);
 
     struct buffer out = { 0 };
     buffer_add_text(&out, "<tr><td>");

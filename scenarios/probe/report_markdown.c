@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "scenarios/probe/outline.h"
 #include "scenarios/probe/report.h"
+#include "scenarios/terraform/excerpt.h"
 
 #include <string.h>
 
@@ -32,21 +33,25 @@ static const char *diff_line(const char *raw)
     return text_printf("%c%*s%s", *mark == '~' ? '!' : *mark, (int)(mark - line), "", mark + 1);
 }
 
+/* Only an excerpt: a comment on a pull request holds 65,536 characters. */
 static void add_diff(struct buffer *out, const char *diff)
 {
     if (!*diff)
         return;
     const char *fence = fence_for(diff, "```");
     buffer_printf(out, "<details><summary>Plan</summary>\n\n%sdiff\n", fence);
-    FOR_EACH (line, text_lines(diff))
+    FOR_EACH (line, excerpt_output("plan", diff))
         buffer_printf(out, "%s\n", diff_line(str(line)));
     buffer_printf(out, "%s\n\n</details>\n\n", fence);
 }
 
 static void add_facts(struct buffer *out, const json_t *facts)
 {
-    FOR_EACH (fact, facts)
-        buffer_printf(out, "- %s: %s\n", get_str(fact, "[0]"), code(get_str(fact, "[1]")));
+    FOR_EACH (fact, facts) {
+        const char *label = get_str(fact, "[0]"), *text = get_str(fact, "[1]");
+        bool is_our_prose = text_is(label, "cure");
+        buffer_printf(out, "- %s: %s\n", label, is_our_prose ? text : code(text));
+    }
     if (has(facts, ""))
         buffer_add_char(out, '\n');
 }
