@@ -65,8 +65,11 @@ static json_t *make_row(const struct sides *sides, const char *path)
 
     json_t *row = OBJECT("attribute", path, "code", code, "state", state, "cloud", cloud, "odd",
                          odd_one_out(code, state, cloud));
+    /* The provider copies tags into tags_all without their marks. */
+    bool is_sensitive = is_marked(sides->sensitive, path) ||
+                        is_marked(sides->sensitive, text_replace(path, "tags_all", "tags"));
     FOR_EACH (side, ARRAY("code", "state", "cloud"))
-        if (get(row, str(side)) && is_marked(sides->sensitive, path))
+        if (get(row, str(side)) && is_sensitive)
             set(row, str(side), "(sensitive)");
     return row;
 }
@@ -109,6 +112,7 @@ json_t *compare_resource(const json_t *plan, const json_t *state, const char *ad
     json_t *planned = plan_resource(plan, "planned_values", address);
     json_t *refreshed = plan_resource(plan, "prior_state.values", address);
     json_t *change = get(list_find(get(plan, "resource_changes"), "address", address), "change");
+    json_t *drift = get(list_find(get(plan, "resource_drift"), "address", address), "change");
     struct sides sides = {
         .code = get(planned, "values"),
         .state = state_resource(state, address),
@@ -116,7 +120,8 @@ json_t *compare_resource(const json_t *plan, const json_t *state, const char *ad
         .expressions = plan_expressions(plan, address),
         .unknown = ARRAY(get(change, "after_unknown")),
         .sensitive = ARRAY(get(planned, "sensitive_values"), get(refreshed, "sensitive_values"),
-                           get(change, "before_sensitive"), get(change, "after_sensitive")),
+                           get(change, "before_sensitive"), get(change, "after_sensitive"),
+                           get(drift, "before_sensitive")),
     };
     if (!sides.code && !sides.state)
         return NULL;

@@ -58,13 +58,14 @@ static bool may_use_aws(const json_t *blocks)
     return false;
 }
 
-static void add_provider(struct buffer *text, const json_t *provider, const char *url)
+static void add_provider(struct buffer *text, const json_t *provider, const char *url, const char *access_key)
 {
     const char *alias = configuration_string(provider, "alias");
     buffer_printf(text, "provider \"%s\" {\n", get_str(provider, "labels[0]"));
     if (*alias)
         buffer_printf(text, "  alias = %s\n", to_json(VALUE(alias), 0));
-    buffer_add_text(text, "  access_key = \"" DUMMY_KEY "\"\n  secret_key = \"" DUMMY_KEY "\"\n");
+    buffer_printf(text, "  access_key = %s\n  secret_key = \"" DUMMY_KEY "\"\n",
+                  to_json(VALUE(access_key ? access_key : DUMMY_KEY), 0));
     if (!has(provider, "arguments.max_retries"))
         buffer_add_text(text, "  max_retries = 3\n");
     FOR_EACH_MEMBER (name, value, get(provider, "arguments"))
@@ -84,7 +85,7 @@ static void add_provider(struct buffer *text, const json_t *provider, const char
     buffer_add_text(text, "}\n");
 }
 
-const char *override_text(const json_t *blocks, const char *url, bool is_root)
+const char *override_text(const json_t *blocks, const char *url, const char *access_key, bool is_root)
 {
     struct buffer text = { 0 };
     if (is_root)
@@ -97,9 +98,10 @@ const char *override_text(const json_t *blocks, const char *url, bool is_root)
             continue;
         has_default |= !has(block, "arguments.alias");
         if (is_root || !is_placeholder(block))
-            add_provider(&text, block, url);
+            add_provider(&text, block, url, access_key);
     }
     if (is_root && !has_default && may_use_aws(blocks))
-        add_provider(&text, OBJECT("labels", ARRAY(json_array_get(names, count(names, "") - 1))), url);
+        add_provider(&text, OBJECT("labels", ARRAY(json_array_get(names, count(names, "") - 1))), url,
+                     access_key);
     return buffer_finish(&text);
 }

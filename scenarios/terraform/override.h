@@ -9,5 +9,6 @@
 #define OVERRIDE_FILE "zzzz_driftrig_override.tf"
 
 /* The file's text, for a module with these blocks (configuration.h); "" if it needs none.
- * Without a URL, the provider is left to AWS_ENDPOINT_URL, and its own endpoints are cancelled. */
-const char *override_text(const json_t *blocks, const char *url, bool is_root);
+ * Without a URL, the provider is left to AWS_ENDPOINT_URL, and its own endpoints are cancelled.
+ * The access key, which chooses the account, may be NULL. */
+const char *override_text(const json_t *blocks, const char *url, const char *access_key, bool is_root);

@@ -118,7 +118,8 @@ static json_t *secure_module(struct workspace *workspace, const char *folder)
     if (!blocks)
         return NULL;
 
-    const char *text = override_text(blocks, url_to_spell_out(workspace), text_is(folder, workspace->folder));
+    const char *text = override_text(blocks, url_to_spell_out(workspace), workspace->endpoint->access_key,
+                                     text_is(folder, workspace->folder));
     if (*text && !is_ours)
         return problem("the module %s configures an aws provider outside the scratch copy: give it a "
                        "relative source",

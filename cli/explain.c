@@ -1,0 +1,73 @@
+#include "scenarios/explain/explain.h"
+
+#include "base/file.h"
+#include "cli/tool_options.h"
+
+static json_t *variable_arguments(const json_t *options)
+{
+    json_t *arguments = json_array();
+    FOR_EACH (file, get(options, "var-file")) {
+        if (!file_exists(str(file)))
+            return problem("-var-file %s is not a file", str(file));
+        push(arguments, text_printf("-var-file=%s", file_real_path(str(file))));
+    }
+    FOR_EACH (assignment, get(options, "var"))
+        push(arguments, text_printf("-var=%s", str(assignment)));
+    return arguments;
+}
+
+/* What the folder itself says fills in for the options that were not given. */
+static json_t *with_defaults(const json_t *given, const struct folder *folder)
+{
+    json_t *options = json_copy((json_t *)given);
+    if (!has(options, "endpoint") && !has(process_environment(), "AWS_ENDPOINT_URL"))
+        set(options, "endpoint", folder_endpoint_url(folder));
+    if (!has(options, "plugin-dir"))
+        set(options, "plugin-dir", folder_providers(folder));
+    return options;
+}
+
+static int explain_folder(const json_t *given, const json_t *operands)
+{
+    struct folder folder;
+    json_t *variables = variable_arguments(given);
+    if (!variables)
+        return command_misused();
+    if (!folder_open(&folder, get_str_or(operands, "[0]", "."), get_str_or(given, "state", NULL)))
+        return command_failed();
+
+    json_t *options = with_defaults(given, &folder);
+    struct endpoint endpoint = option_endpoint(options);
+    /* Terraform is only ever pointed at something that answers as driftrig does. */
+    if (!folder_choose_account(&folder, &endpoint) || !http_get(endpoint, "health", NULL))
+        return command_failed();
+    struct tools tools = { 0 };
+    int status = option_tools(options, &tools);
+    if (status != EXIT_DONE)
+        return status;
+
+    json_t *explanation = explain(&folder, &tools, endpoint, variables);
+    if (!explanation)
+        return command_failed();
+    if (get_bool(options, "json"))
+        print_json(explanation);
+    else
+        explanation_print(explanation);
+    return EXIT_DONE;
+}
+
+const struct command explain_command = {
+    .name = "explain",
+    .operands = "[DIR]",
+    .summary = "Show how a folder's code, state and cloud differ, and who did it",
+    .details = "For a working folder that was applied to a running driftrig. It also says what the next\n"
+               "apply would do, and gives import blocks for what the state does not manage. It plans in a\n"
+               "scratch copy, and changes neither the folder nor the cloud.",
+    .example = "driftrig explain infra -var-file dev.tfvars",
+    .options = OPTIONS({ "var", "NAME=VALUE", "set an input variable; may repeat", .repeats = true },
+                       { "var-file", "FILE", "read input variables; may repeat", .repeats = true },
+                       { "state", "FILE", "the state, if it is not the local backend's" }, ENDPOINT_OPTION,
+                       JSON_OPTION, TOOL_OPTIONS),
+    .most = 1,
+    .run = explain_folder,
+};
