@@ -216,3 +216,32 @@ def test_the_selected_workspace_and_the_providers_endpoint_are_used(rig, url):
 def test_a_folder_that_cannot_be_explained_is_told_why(rig, url, configuration, arguments, cause):
     rig.write("main.tf", configuration)
     assert cause in rig.run("explain", *arguments, status=1).stderr
+
+
+def test_edits_to_the_code_are_explained_in_modules_too(rig, cache, url):
+    rig.environment.update(AWS_ACCESS_KEY_ID=ACCOUNT, AWS_SECRET_ACCESS_KEY="unused", AWS_REGION="eu-west-1")
+    module = 'module "net" { source = "./net" }\n'
+    parameter = 'resource "aws_ssm_parameter" "p" {\n name = "p"\n type = "String"\n value = "hunter2"\n}\n'
+    rig.write("main.tf", module + parameter + 'resource "aws_eip" "old" {}\nresource "aws_eip" "dropped" {}')
+    rig.write("net/main.tf", 'resource "aws_internet_gateway" "out" { tags = { Team = "data" } }')
+    terraform(rig, cache, "init", f"-plugin-dir={cache}/current/plugins")
+    terraform(rig, cache, "apply", "-auto-approve")
+    moved = 'resource "aws_eip" "new" {}\nmoved {\n from = aws_eip.old\n to = aws_eip.new\n}'
+    rig.write("main.tf", module + moved)
+    rig.write("net/main.tf", 'resource "aws_internet_gateway" "out" {}')
+    request(url, "call", {"action": "DeleteParameter", "input": {"Name": "p"}})
+
+    output = rig.run("explain", "--json").stdout
+
+    assert "hunter2" not in output
+    report = json.loads(output)
+    assert report["unmanaged"] == []
+    assert {resource["address"]: resource["action"] for resource in report["resources"]} == {
+        "aws_eip.dropped": "delete",
+        "aws_eip.new": "move",
+        "aws_ssm_parameter.p": "absorb",
+        "module.net.aws_internet_gateway.out": "update",
+    }
+    assert report["resources"][-1]["rows"] == [
+        {"attribute": "tags.Team", "state": "data", "cloud": "data", "effect": "updated"}
+    ]
