@@ -58,17 +58,27 @@ static const char *dragged_text(const json_t *finding)
     return text_join(phrases, "; ");
 }
 
+/* A list is only named: its elements shift, so comparing them by place would mislead. */
+static const char *difference_text(const json_t *row)
+{
+    const char *path = get_str(row, "attribute");
+    if (strchr(path, '['))
+        return text_slice(path, strcspn(path, "["));
+    return text_printf("%s (%s -> %s)", path, get_str(row, "state"), get_str(row, "cloud"));
+}
+
 static const char *differences_text(const json_t *finding)
 {
-    json_t *phrases = json_array();
-    size_t total = count(finding, "differences");
+    json_t *phrases = json_array(), *shown = json_array();
     FOR_EACH (row, get(finding, "differences"))
-        if (count(phrases, "") < MOST_DIFFERENCES)
-            push(phrases, text_printf("%s: %s -> %s", get_str(row, "attribute"),
-                                      get_str_or(row, "state", "\"\""), get_str_or(row, "cloud", "\"\"")));
-    if (total > MOST_DIFFERENCES)
-        push(phrases, text_printf("and %zu more", total - MOST_DIFFERENCES));
-    return text_join(phrases, "; ");
+        if (!list_contains(phrases, difference_text(row)))
+            push(phrases, difference_text(row));
+    FOR_EACH (phrase, phrases)
+        if (count(shown, "") < MOST_DIFFERENCES)
+            push(shown, phrase);
+    if (count(phrases, "") > MOST_DIFFERENCES)
+        push(shown, text_printf("and %zu more", count(phrases, "") - MOST_DIFFERENCES));
+    return text_join(shown, ", ");
 }
 
 /* Of Terraform's error, what AWS said, or failing that all of it on one line. */

@@ -10,6 +10,7 @@
 #include "scenarios/probe/changes.h"
 #include "scenarios/probe/crew.h"
 #include "scenarios/probe/emit.h"
+#include "scenarios/probe/secrets.h"
 #include "scenarios/probe/trial.h"
 #include "scenarios/probe/vet.h"
 #include "scenarios/terraform/state.h"
@@ -109,8 +110,10 @@ static json_t *plan_trials(const struct rig *rig, json_t *report)
 static void report_outcomes(json_t *report, const json_t *control, const json_t *outcomes)
 {
     json_t *results = json_array();
-    FOR_EACH (outcome, outcomes)
+    FOR_EACH (outcome, outcomes) {
+        secrets_mask_result(get(control, "secrets"), outcome);
         push(has(outcome, "verdict") ? results : get(report, "not_possible"), outcome);
+    }
     set(report, "results", advice_rank(results));
     set(report, "not_possible", list_sorted(get(report, "not_possible"), "resource"));
 

@@ -4,6 +4,7 @@
 #include "base/problem.h"
 #include "base/text.h"
 #include "scenarios/probe/blame.h"
+#include "scenarios/probe/secrets.h"
 #include "scenarios/terraform/compare.h"
 #include "scenarios/terraform/plan.h"
 #include "scenarios/terraform/state.h"
@@ -33,8 +34,10 @@ json_t *trial_control(struct rig *rig, const json_t *saved)
         return NULL;
     /* An unsettled configuration may not even apply; then nothing more can be learnt. */
     json_t *after = rig_apply_plan(rig) ? read_state(rig) : before;
-    return OBJECT("unsettled", blame_plan(get(plan, "json")), "diff", blame_diff(get_str(plan, "text")),
-                  "outputs", changed_outputs(get(plan, "json")), "noise",
+    json_t *secrets = secrets_in_plan(get(plan, "json"));
+    return OBJECT("unsettled", blame_plan(get(plan, "json")), "secrets", secrets, "diff",
+                  secrets_mask(secrets, blame_diff(get_str(plan, "text"))), "outputs",
+                  changed_outputs(get(plan, "json")), "noise",
                   collect(state_differences(before, after), "[].path"));
 }
 

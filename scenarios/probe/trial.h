@@ -4,7 +4,7 @@
 #include "scenarios/probe/rig.h"
 
 /* What happens when nobody touches anything: { unsettled, diff, outputs, noise }. It is left out of
- * what each trial is judged by. `saved` comes from rig_save(). */
+ * what each trial is judged by. It also has the `secrets` to mask. `saved` comes from rig_save(). */
 MUST_CHECK json_t *trial_control(struct rig *rig, const json_t *saved);
 /* Adds the outcome to the trial (changes.h): a verdict and its evidence, or the `reason` why AWS
  * refuses the change. False, with a problem, only if the trial could not be made. */

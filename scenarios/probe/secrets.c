@@ -1,0 +1,63 @@
+#include "scenarios/probe/secrets.h"
+
+#include "base/text.h"
+
+#include <string.h>
+
+#define MASK "(sensitive)"
+/* A shorter one would match inside ordinary words, so it is masked only as a whole value. */
+#define SHORTEST_TO_SEARCH_FOR 6
+
+/* `marks` is true, or is shaped like the value with true at the sensitive parts. */
+static void gather(json_t *secrets, const json_t *value, const json_t *marks)
+{
+    bool is_marked = json_is_true(marks);
+    if (is_marked && *str(value) && !list_contains(secrets, str(value)))
+        push(secrets, value);
+    FOR_EACH_MEMBER (name, member, value)
+        gather(secrets, member, is_marked ? marks : json_object_get(marks, name));
+    for (size_t i = 0; i < json_array_size(value); i++)
+        gather(secrets, json_array_get(value, i), is_marked ? marks : json_array_get(marks, i));
+}
+
+json_t *secrets_in_plan(const json_t *plan)
+{
+    json_t *secrets = json_array(), *by_length = json_array();
+    FOR_EACH_MEMBER (name, variable, get(plan, "configuration.root_module.variables"))
+        gather(secrets, get(json_object_get(get(plan, "variables"), name), "value"),
+               get(variable, "sensitive"));
+    FOR_EACH (change, collect(plan, "resource_changes[].change")) {
+        gather(secrets, get(change, "before"), get(change, "before_sensitive"));
+        gather(secrets, get(change, "after"), get(change, "after_sensitive"));
+    }
+    /* The longest first, as one may hold another. */
+    FOR_EACH (secret, secrets)
+        push(by_length, OBJECT("text", secret, "order", -(int64_t)strlen(str(secret))));
+    return collect(list_sorted(by_length, "order"), "[].text");
+}
+
+const char *secrets_mask(const json_t *secrets, const char *text)
+{
+    FOR_EACH (secret, text ? secrets : NULL) {
+        if (text_is(text, str(secret)))
+            return MASK;
+        text = text_replace(text, to_json(secret, 0), MASK);
+        if (strlen(str(secret)) >= SHORTEST_TO_SEARCH_FOR)
+            text = text_replace(text, str(secret), MASK);
+    }
+    return text;
+}
+
+static void mask_members(const json_t *secrets, json_t *object, const json_t *names)
+{
+    FOR_EACH (name, names)
+        if (has(object, str(name)))
+            set(object, str(name), secrets_mask(secrets, get_str(object, str(name))));
+}
+
+void secrets_mask_result(const json_t *secrets, json_t *result)
+{
+    mask_members(secrets, result, ARRAY("diff", "reason"));
+    FOR_EACH (row, get(result, "differences"))
+        mask_members(secrets, row, ARRAY("code", "state", "cloud"));
+}
