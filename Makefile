@@ -17,7 +17,7 @@ SUBMAKE = $(MAKE) --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shel
 
 FOLDERS := base store handlers server scenarios cli
 SOURCES := $(sort $(shell find $(FOLDERS) -name '*.c'))
-OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/library_files.o $(BUILD)/probe_page_files.o
+OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/library_files.o $(BUILD)/probe_page_files.o $(BUILD)/web_files.o
 
 .PHONY: all demo sanitized install clean
 all: $(BUILD)/driftrig
@@ -38,6 +38,10 @@ $(BUILD)/library_files.o: $(shell find scenarios/library) tools/embed.sh
 $(BUILD)/probe_page_files.o: $(wildcard scenarios/probe/page/*) tools/embed.sh
 	@mkdir -p $(@D)
 	tools/embed.sh probe_page_files scenarios/probe/page | $(CC) -I. -x c -c -o $@ -
+
+$(BUILD)/web_files.o: $(wildcard server/web/*) tools/embed.sh
+	@mkdir -p $(@D)
+	tools/embed.sh web_files server/web | $(CC) -I. -x c -c -o $@ -
 
 demo:
 	@tools/setup.sh build terraform

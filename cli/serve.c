@@ -2,6 +2,7 @@
 #include "cli/command.h"
 #include "server/dispatch.h"
 #include "server/server.h"
+#include "server/web.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -41,9 +42,12 @@ static int serve(const json_t *options, UNUSED const json_t *operands)
     if (!port)
         return command_failed();
 
-    printf(strchr(settings.host, ':') ? "Ready. http://[%s]:%d\n" : "Ready. http://%s:%d\n", settings.host,
-           port);
+    const char *url =
+        text_printf(strchr(settings.host, ':') ? "http://[%s]:%d" : "http://%s:%d", settings.host, port);
+    printf("Ready. %s\n", url);
     fflush(stdout);
+    if (!get_bool(options, "quiet"))
+        fprintf(stderr, "The console is at %s" WEB_HOME "\n", url);
     server_run();
     return EXIT_DONE;
 }
@@ -64,6 +68,7 @@ const struct command serve_command = {
                 { "settle", "SECONDS", "how long states such as pending and stopping last (0)" },
                 { "load", "FILE", "restore this snapshot before the first call" },
                 { "account", "ID", "the account that --load fills (" DEFAULT_ACCOUNT ")" },
+                { "quiet", NULL, "do not print the console's address" },
                 { "strict", NULL, "refuse image IDs that are neither made here nor in the catalogue" }),
     .run = serve,
 };

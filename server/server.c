@@ -7,6 +7,7 @@
 #include "server/aws.h"
 #include "server/dispatch.h"
 #include "server/fixture.h"
+#include "server/web.h"
 #include "store/clock.h"
 #include "store/ids.h"
 
@@ -17,6 +18,8 @@ static size_t body_limit(const struct request *request)
 
 static void answer(const struct request *request, struct response *response)
 {
+    if (web_answer(request, response))
+        return;
     dispatch_catch_up();
     if (admin_owns(request))
         admin_answer(request, response);

@@ -1,7 +1,8 @@
 # Tests and linters; included by the Makefile.
 
 CACHE := $(or $(DRIFTRIG_CACHE),$(or $(XDG_CACHE_HOME),$(HOME)/.cache)/driftrig)
-WITH_TOOLS := PATH="$(CACHE)/python/bin:$$PATH"
+WITH_TOOLS := PATH="$(CACHE)/python/bin:$(CACHE)/web/node_modules/.bin:$$PATH"
+PRETTIER := $(WITH_TOOLS) prettier --log-level warn --print-width 110 server/web
 # `make test TESTS='tests/api -k volume'` narrows the Python tests.
 TESTS ?= tests
 # What only conda can install is left out without it; tools/setup.sh says so.
@@ -11,7 +12,7 @@ UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*.c))
 WRITTEN_C = $(filter-out server/wire/shapes_%.c,$(shell find $(FOLDERS) tests bench -name '*.[ch]'))
 SCRIPTS = .ci/run $(shell find * -name '*.sh' -not -path 'build/*')
 
-.PHONY: test unit-tests lint format
+.PHONY: test unit-tests lint lint-web format
 
 test:
 	@tools/setup.sh build terraform test
@@ -34,7 +35,12 @@ lint:
 	$(WITH_TOOLS) ruff format -q --diff
 	$(WITH_TOOLS) mypy
 	$(WITH_TOOLS) python tools/generate_shapes.py --check
-	@+$(SUBMAKE) -k $(patsubst %,tidy/%,$(filter %.c,$(WRITTEN_C)))
+	@+$(SUBMAKE) -k lint-web $(patsubst %,tidy/%,$(filter %.c,$(WRITTEN_C)))
+
+lint-web:
+	$(WITH_TOOLS) tsc -p tools/web
+	$(WITH_TOOLS) NODE_PATH="$(CACHE)/web/node_modules" eslint -c tools/web/eslint.config.cjs server/web
+	$(PRETTIER) --check
 
 tidy/%:
 	@echo "  TIDY $*"
@@ -45,5 +51,6 @@ format:
 	@clang-format -i $(WRITTEN_C)
 	$(WITH_TOOLS) ruff format -q
 	$(WITH_TOOLS) ruff check -q --fix
+	$(PRETTIER) --write
 
 -include $(UNIT_TESTS:=.d)

@@ -10,7 +10,7 @@ conda=$(command -v micromamba || command -v mamba || command -v conda || true)
 
 TERRAFORM=1.15.5
 # botocore's models are the source of server/wire/shapes_*.c, so its version is exact.
-PYTHON_TOOLS='botocore==1.43.107 boto3 awscli pytest pytest-xdist ruff==0.16.9 mypy cryptography'
+PYTHON_TOOLS='botocore==1.43.107 boto3 awscli pytest pytest-xdist ruff==0.16.9 mypy cryptography selenium'
 
 say() {
     echo "setup: $*" >&2
@@ -121,6 +121,7 @@ set_up_terraform() {
 
 set_up_test() {
     apt_install libcmocka-dev curl unzip
+    have chromedriver || apt_install chromium chromium-driver
     set_up_python
     if [ -z "$conda" ]; then
         say "without micromamba, mamba or conda, the tests on OpenTofu and on providers 2, 3 and 5 are"
@@ -138,9 +139,24 @@ set_up_bench() {
     conda_install moto python=3.12 moto=5.1.22 flask flask-cors
 }
 
+fill_web() {
+    mkdir "$cache/web"
+    cp "$tools/web/package.json" "$tools/web/package-lock.json" "$cache/web"
+    (cd "$cache/web" && npm ci --silent --ignore-scripts --no-audit)
+}
+
+set_up_web_linters() {
+    [ ! -e "$cache/web.unfinished" ] && cmp -s "$tools/web/package-lock.json" "$cache/web/package-lock.json" &&
+        return
+    have npm || apt_install npm
+    say "installing the linters of server/web/ into $cache/web"
+    make_prefix "$cache/web" fill_web
+}
+
 set_up_lint() {
     apt_install clang-format clang-tidy shellcheck libcmocka-dev
     set_up_python
+    set_up_web_linters
 }
 
 [ $# -gt 0 ] || die "name a purpose: build, terraform, test, lint or bench"

@@ -42,7 +42,7 @@ bool emulator_start(struct emulator *emulator, const json_t *options)
     /* DRIFTRIG_DATA or DRIFTRIG_HOST, meant for the user's own server, would make this one shared. */
     json_t *environment = environment_without("DRIFTRIG_");
     set(environment, "TMPDIR", temporaries);
-    json_t *arguments = ARRAY("/proc/self/exe", "serve", "--port", "0");
+    json_t *arguments = ARRAY("/proc/self/exe", "serve", "--port", "0", "--quiet");
     json_array_extend(arguments, (json_t *)options);
 
     /* Both ends stay open in the server, so that whatever else it prints cannot raise SIGPIPE. */
