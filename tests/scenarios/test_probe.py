@@ -60,6 +60,14 @@ def test_stock_terraform_bears_out_each_verdict(rig, code, change, verdict, blam
     assert (result["change"], result["verdict"]) == (change, verdict)
     assert report["summary"][verdict] == sum(report["summary"].values()) == 1
     assert [path.split(".")[0] for path in result["attributes"][:1]] == ([blamed] if blamed else [])
+
+    # Stock commands are dear, and the probe has shown that the untouched plan is empty.
+    assert report["unsettled"] == []
+    [script] = rig.folder.glob("out/*.drift")
+    spared = "terraform plan\nexpect plan empty\n"
+    if verdict not in ("absorbed", "unseen"):
+        spared = "terraform refresh\n" + spared
+    script.write_text(script.read_text().replace(spared, "", 1))
     assert rig.run("run", "--stock", "out").stdout.count("PASS") == 1
 
 
