@@ -6,6 +6,7 @@
 #include "base/scratch.h"
 #include "base/text.h"
 #include "scenarios/terraform/fast/installed.h"
+#include "scenarios/terraform/fast/memo.h"
 #include "scenarios/terraform/fast/pool.h"
 #include "scenarios/terraform/fast/schema.h"
 #include "scenarios/terraform/fast/types.h"
@@ -119,6 +120,8 @@ static void on_answer(struct connection *connection, struct grpc_stream *request
                       const char *message, const struct buffer *body)
 {
     const struct client *client = (const struct client *)connection;
+    if (status == GRPC_OK)
+        memo_keep(connection->recipe, request, body);
     if (status != GRPC_OK || !schema_is_method(request->method)) {
         grpc_answer(request, status, message, body);
         return;
@@ -131,6 +134,7 @@ static void on_request(void *context, struct grpc_stream *request)
 {
     struct client *client = context;
     struct buffer cached = { 0 };
+    const struct buffer *remembered;
     if (!text_starts(request->method, "/tfplugin5.Provider/")) {
         grpc_answer(request, GRPC_UNIMPLEMENTED, NULL, NULL); /* the plugin system's extras are optional */
     } else if (!client->identity) {
@@ -138,6 +142,8 @@ static void on_request(void *context, struct grpc_stream *request)
     } else if (schema_is_method(request->method) && schema_load(&cached, client->identity, request->method)) {
         pool_warm(&client->connection);
         answer_schema(client, request, &cached);
+    } else if ((remembered = memo_find(client->connection.recipe, request))) {
+        grpc_answer(request, GRPC_OK, NULL, remembered);
     } else {
         pool_submit(&client->connection, request);
     }
