@@ -14,6 +14,7 @@ struct call {
     const char *account, *region;
     const char *access_key, *actor, *user_agent;
     bool by_hand;
+    const json_t *command; /* the console verb that this is a step of, for the journal */
     const char *fault; /* the kind of trouble injected into it, for the journal */
     int64_t now;
     int64_t settle; /* how many seconds a state such as "stopping" lasts */

@@ -10,7 +10,9 @@
 #include "server/fault.h"
 #include "server/fixture.h"
 #include "server/history.h"
+#include "server/inventory.h"
 #include "server/rule.h"
+#include "server/timeline.h"
 #include "server/trigger.h"
 #include "server/wire/credential.h"
 #include "server/wire/form.h"
@@ -170,13 +172,23 @@ static const struct route {
     const char *method, *name;
     json_t *(*answer)(struct call *call, const json_t *in);
 } routes[] = {
-    { "GET", "health", get_health },     { "GET", "log", get_log },
-    { "GET", "clock", get_clock },       { "POST", "clock", post_clock },
-    { "POST", "console", post_console }, { "POST", "call", post_call },
-    { "GET", "resource", get_resource }, { "GET", "verbs", get_verbs },
-    { "GET", "snapshot", get_snapshot }, { "POST", "snapshot", post_snapshot },
-    { "POST", "reset", post_reset },     { "GET", "faults", get_faults },
-    { "POST", "faults", fault_add },     { "POST", "faults/clear", clear_faults },
+    { "GET", "resources", inventory_list },
+    { "GET", "network", inventory_network },
+    { "GET", "timeline", timeline_read },
+    { "GET", "health", get_health },
+    { "GET", "log", get_log },
+    { "GET", "clock", get_clock },
+    { "POST", "clock", post_clock },
+    { "POST", "console", post_console },
+    { "POST", "call", post_call },
+    { "GET", "resource", get_resource },
+    { "GET", "verbs", get_verbs },
+    { "GET", "snapshot", get_snapshot },
+    { "POST", "snapshot", post_snapshot },
+    { "POST", "reset", post_reset },
+    { "GET", "faults", get_faults },
+    { "POST", "faults", fault_add },
+    { "POST", "faults/clear", clear_faults },
 };
 
 bool admin_owns(const struct request *request)

@@ -1,5 +1,6 @@
 #include "handlers/service.h"
 #include "server/console/verb.h"
+#include "store/journal.h"
 
 #include <string.h>
 
@@ -51,6 +52,10 @@ json_t *console_run(struct call *call, const json_t *words)
     struct target target;
     if (!target_find(call, get_str(words, "[1]"), verb->types, &target))
         return NULL;
+
+    store_begin_read();
+    call->command = OBJECT("args", words, "after", journal_last_sequence());
+    store_abort();
 
     json_t *arguments = json_copy((json_t *)words);
     json_array_remove(arguments, 0);

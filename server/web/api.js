@@ -37,7 +37,11 @@ async function send(route, query, options) {
   const key = sessionStorage.getItem(STORED_KEY);
   let reply, body;
   try {
-    reply = await fetch(url, { ...options, cache: "no-store", headers: key ? { "X-Driftrig-Key": key } : {} });
+    reply = await fetch(url, {
+      ...options,
+      cache: "no-store",
+      headers: key ? { "X-Driftrig-Key": key } : {},
+    });
     body = await reply.json();
   } catch {
     throw new ApiError("Unreachable", "driftrig is not answering. Is it still running?");

@@ -1,0 +1,8 @@
+/* What the console page lists and draws; docs/http.md has the routes. Each reply is one page, so its
+ * size does not grow with the account. Looking changes nothing, not even an unused region. */
+#pragma once
+
+#include "handlers/call.h"
+
+MUST_CHECK json_t *inventory_list(struct call *call, const json_t *in);
+json_t *inventory_network(struct call *call, const json_t *in);

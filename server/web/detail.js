@@ -1,0 +1,117 @@
+// One resource: its facts, its tags, and a button for each verb that takes it.
+
+import { ApiError, get } from "./api.js";
+import { el, fill } from "./dom.js";
+import { KINDS, nameOf, stateOf, tagsOf } from "./kinds.js";
+import { drawFact } from "./list.js";
+import { isDestructive, openVerb, titleOf } from "./verb.js";
+
+export class Detail {
+  id = "";
+  body = el("div", { class: "stack" });
+  json = el("pre", { tabindex: 0 });
+  whole = el("details", {}, el("summary", {}, "Every attribute"), this.json);
+  element = el(
+    "section",
+    { class: "detail card stack", "aria-label": "Details", tabindex: -1, hidden: true },
+    this.body,
+    this.whole,
+  );
+
+  /** @param {import("./console.js").Console} app */
+  constructor(app) {
+    this.app = app;
+  }
+
+  /** @param {string} id */
+  async open(id) {
+    this.id = id;
+    await this.refresh();
+    this.element.focus();
+  }
+
+  close() {
+    const opener = this.app.view.querySelector(`[data-key="${CSS.escape(this.id)}"]`);
+    this.id = "";
+    this.element.hidden = true;
+    if (opener instanceof HTMLElement) opener.focus();
+  }
+
+  async refresh() {
+    const { id, app } = this;
+    if (!id) return;
+    try {
+      // Asking in an unused region would give it a default VPC.
+      const region = app.journal.regions[0];
+      const found = await get("resource", { target: id, region });
+      if (id === this.id) this.draw(found.type, found.resource);
+    } catch (error) {
+      if (!(error instanceof ApiError && error.code === "TargetNotFound")) app.complain(error);
+      else if (id === this.id) this.draw("", undefined);
+    }
+  }
+
+  /** @param {string} type @param {import("./kinds.js").Resource | undefined} resource */
+  draw(type, resource) {
+    const { id, app } = this;
+    const name = resource && nameOf(resource);
+    const heading = el(
+      "header",
+      { class: "row" },
+      el("h2", {}, name ?? id),
+      name && el("span", { class: "id muted" }, id),
+      app.mark(id),
+      el("span", { class: "spacer" }),
+      el("button", { "data-key": "close", onclick: () => this.close() }, "Close"),
+    );
+    fill(
+      this.body,
+      heading,
+      resource
+        ? [this.drawVerbs(type, name), this.drawFacts(type, resource)]
+        : el("p", { class: "muted" }, "It no longer exists."),
+    );
+    this.json.textContent = JSON.stringify(resource, null, 2) ?? "";
+    this.whole.hidden = !resource;
+    this.element.hidden = false;
+  }
+
+  /** @param {string} type @param {string} [name] */
+  drawVerbs(type, name) {
+    const { id, app } = this;
+    const verbs = app.verbs.filter((verb) => verb.types?.includes(type) ?? true);
+    return el(
+      "div",
+      { class: "row verbs", role: "group", "aria-label": "Change by hand" },
+      verbs.map((verb) =>
+        el(
+          "button",
+          {
+            class: isDestructive(verb) && "danger",
+            title: verb.help,
+            "data-key": verb.name,
+            onclick: () => openVerb(app, [verb], { id, name }),
+          },
+          titleOf(verb),
+        ),
+      ),
+    );
+  }
+
+  /** @param {string} type @param {import("./kinds.js").Resource} resource */
+  drawFacts(type, resource) {
+    const facts =
+      type in KINDS ? { ...KINDS[type].columns, ...KINDS[type].more } : { Type: () => type, State: stateOf };
+    const tags = tagsOf(resource).map(({ Key, Value }) => el("span", { class: "chip" }, `${Key} = ${Value}`));
+    return el(
+      "dl",
+      {},
+      Object.entries(facts).flatMap(([label, read]) => [
+        el("dt", {}, label),
+        el("dd", {}, drawFact(this.app, label, read(resource))),
+      ]),
+      el("dt", {}, "Tags"),
+      el("dd", { class: "row" }, tags.length ? tags : drawFact(this.app, "Tags")),
+    );
+  }
+}

@@ -1,0 +1,3 @@
+import { mountConsole } from "./console.js";
+
+mountConsole(/** @type {HTMLElement} */ (document.getElementById("console")));

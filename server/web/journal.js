@@ -1,0 +1,92 @@
+// The page's copy of the journal's newest entries, and what follows from them.
+
+import { get } from "./api.js";
+
+/** @typedef {{ path: string, from?: unknown, to?: unknown }} Field */
+/** @typedef {{ type: string, id: string, name?: string, kind: string, group?: string, fields: Field[] }} Change */
+/**
+ * @typedef {object} Entry
+ * @property {number} sequence
+ * @property {string} time
+ * @property {string} region
+ * @property {string} actor
+ * @property {boolean} by_hand
+ * @property {string} service
+ * @property {string} action
+ * @property {object} [input]
+ * @property {{ args: string[], after: number }} [command]
+ * @property {{ code: string, message: string }} [error]
+ * @property {Change[]} changes
+ * @property {number} total
+ */
+
+const MOST_KEPT = 300;
+
+export class Journal {
+  /** Newest first. @type {Entry[]} */
+  entries = [];
+  hasOlder = false;
+  /** Who changed each resource, for those whose last change was by hand. @type {Map<string, string>} */
+  byHand = new Map();
+  /** @type {string[]} */
+  regions = [];
+  account = "";
+  last = 0;
+  process = 0;
+
+  /** Tells whether anything has happened since the last time. @returns {Promise<boolean>} */
+  async update() {
+    const after = this.last;
+    const page = await get("timeline", { after });
+    if (after !== this.last) return false; // another update got there first
+    const restarted = page.process !== this.process || page.last < after;
+    if (restarted && after) {
+      this.last = 0;
+      this.process = 0;
+      return this.update();
+    }
+    if (restarted) this.byHand.clear();
+    if (restarted || page.more) {
+      this.entries = [];
+      this.hasOlder = page.more;
+    }
+    ({ last: this.last, process: this.process, regions: this.regions, account: this.account } = page);
+    if (page.entries.length) this.add(page.entries);
+    return restarted || page.entries.length > 0;
+  }
+
+  /** @param {Entry[]} entries */
+  add(entries) {
+    for (const entry of entries.toReversed()) this.attribute(entry);
+    this.entries.unshift(...entries);
+    if (this.entries.splice(MOST_KEPT).length) this.hasOlder = true;
+  }
+
+  async loadOlder() {
+    const before = this.entries.at(-1)?.sequence;
+    const page = await get("timeline", { before });
+    if (before !== this.entries.at(-1)?.sequence) return;
+    this.entries.push(...page.entries);
+    this.hasOlder = page.more;
+  }
+
+  /** @param {Entry} entry */
+  attribute(entry) {
+    if (["Reset", "RestoreSnapshot"].includes(entry.action)) this.byHand.clear();
+    // When "stopping" becomes "stopped", it is still the doing of whoever stopped it.
+    if (entry.actor === "aws") return;
+    for (const change of entry.changes) {
+      const id = change.group ?? change.id;
+      if (entry.by_hand) this.byHand.set(id, entry.actor);
+      else this.byHand.delete(id);
+    }
+  }
+
+  /** Where the latest change was made. */
+  activeRegion() {
+    const latest = this.entries.find(
+      (entry) => entry.actor !== "aws" && entry.service === "ec2" && entry.total,
+    );
+    return latest?.region ?? this.regions[0];
+  }
+}

@@ -1,0 +1,106 @@
+// The picture of a region: VPCs holding subnets holding instances.
+
+import { el } from "./dom.js";
+import { toneOf } from "./kinds.js";
+
+/** @typedef {import("./console.js").Console} Console */
+/** @typedef {{ id: string, name?: string, state?: string, block?: string, zone?: string, default?: boolean }} Tile */
+/** @template T @typedef {{ shown: T[], total: number }} Some */
+/** @typedef {Tile & { instances: Some<Tile> }} Subnet */
+/** @typedef {Tile & { subnets: Some<Subnet>, groups: Some<Tile>, tables: Some<Tile> }} Vpc */
+
+/** @param {Console} app @param {Vpc[]} vpcs */
+export function drawNetwork(app, vpcs) {
+  if (!vpcs.length) {
+    return el(
+      "p",
+      { class: "empty" },
+      `Nothing is in ${app.region} yet. Run terraform apply, and watch it appear.`,
+    );
+  }
+  const ownFirst = vpcs.toSorted((a, b) => Number(a.default ?? 0) - Number(b.default ?? 0));
+  return el(
+    "div",
+    { class: "network" },
+    ownFirst.map((vpc) => drawVpc(app, vpc)),
+  );
+}
+
+/** @param {Console} app @param {Vpc} vpc */
+function drawVpc(app, vpc) {
+  const subnets = vpc.subnets.shown.toSorted((a, b) =>
+    `${a.zone} ${a.block}`.localeCompare(`${b.zone} ${b.block}`, "en", { numeric: true }),
+  );
+  /** @param {string} label @param {string} type @param {Some<Tile>} some */
+  const chips = (label, type, some) => [
+    el("span", { class: "muted" }, label),
+    ...some.shown.map(({ id, name }) => app.opener(id, marked(app, id, "chip"), name ?? id, app.mark(id))),
+    drawRest(app, some, type, vpc),
+  ];
+  return el(
+    "section",
+    { class: marked(app, vpc.id, "vpc") },
+    drawHeading(app, vpc, vpc.default ? "Default VPC" : "VPC"),
+    el(
+      "div",
+      { class: "subnets" },
+      subnets.map((subnet) => drawSubnet(app, subnet)),
+      drawRest(app, vpc.subnets, "subnet", vpc),
+    ),
+    el(
+      "div",
+      { class: "row" },
+      chips("Security groups", "security-group", vpc.groups),
+      chips("Route tables", "route-table", vpc.tables),
+    ),
+  );
+}
+
+/** @param {Console} app @param {Subnet} subnet */
+function drawSubnet(app, subnet) {
+  const instances = subnet.instances.shown.map(({ id, name, state }) =>
+    app.opener(
+      id,
+      marked(app, id, `tile ${toneOf(state)}`),
+      el("strong", {}, name ?? id),
+      el("span", { class: "state" }, state),
+      app.mark(id),
+    ),
+  );
+  return el(
+    "section",
+    { class: marked(app, subnet.id, instances.length > 6 ? "subnet crowded" : "subnet") },
+    drawHeading(app, subnet, subnet.zone),
+    el("div", { class: "row" }, instances, drawRest(app, subnet.instances, "instance", subnet)),
+  );
+}
+
+/** @param {Console} app @param {Tile} tile @param {string} [note] */
+function drawHeading(app, { id, name, block }, note) {
+  return el(
+    "header",
+    { class: "row" },
+    app.opener(id, "link", name ?? block ?? id),
+    name && el("code", {}, block),
+    el("span", { class: "muted" }, note),
+    app.mark(id),
+  );
+}
+
+/** A link to the list, for what the picture has no room for. @param {Console} app @param {Some<Tile>} some @param {string} type @param {Tile} parent */
+function drawRest(app, some, type, parent) {
+  const rest = some.total - some.shown.length;
+  return (
+    rest > 0 &&
+    el(
+      "button",
+      { class: "link", "data-key": `${type} ${parent.id}`, onclick: () => app.show(type, parent.id) },
+      `and ${rest.toLocaleString("en")} more`,
+    )
+  );
+}
+
+/** @param {Console} app @param {string} id @param {string} classes */
+function marked(app, id, classes) {
+  return app.journal.byHand.has(id) ? `${classes} marked` : classes;
+}
