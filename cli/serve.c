@@ -12,6 +12,7 @@ static bool read_settings(const json_t *options, struct server_settings *setting
     int64_t port = 4566;
     *settings = (struct server_settings){
         .host = get_str_or(options, "host", "127.0.0.1"),
+        .allowed_hosts = get(options, "allow-host"),
         .data = get_str_or(options, "data", NULL),
         .strict = get_bool(options, "strict"),
         .load = get_str_or(options, "load", NULL),
@@ -59,16 +60,17 @@ const struct command serve_command = {
         "Point a client at it with AWS_ENDPOINT_URL and any keys; `driftrig env` prints the variables.\n"
         "A 12-digit access key is that account, and any other key is account 000000000000.",
     .example = "driftrig serve --port 4566 --data ./cloud",
-    .options =
-        OPTIONS({ "host", "ADDRESS", "where to listen (127.0.0.1)" },
-                { "port", "N", "the port (4566); 0 picks a free one" },
-                { "data", "DIR", "keep the cloud in this folder; without it, all goes at exit" },
-                { "seed", "N", "another seed gives other IDs and addresses (0)" },
-                { "clock", "TIME", "hold the clock at this time instead of following the wall clock" },
-                { "settle", "SECONDS", "how long states such as pending and stopping last (0)" },
-                { "load", "FILE", "restore this snapshot before the first call" },
-                { "account", "ID", "the account that --load fills (" DEFAULT_ACCOUNT ")" },
-                { "quiet", NULL, "do not print the console's address" },
-                { "strict", NULL, "refuse image IDs that are neither made here nor in the catalogue" }),
+    .options = OPTIONS(
+        { "host", "ADDRESS", "where to listen (127.0.0.1)" },
+        { "port", "N", "the port (4566); 0 picks a free one" },
+        { "allow-host", "NAME", "on loopback, answer to this name too, as a proxy needs", .repeats = true },
+        { "data", "DIR", "keep the cloud in this folder; without it, all goes at exit" },
+        { "seed", "N", "another seed gives other IDs and addresses (0)" },
+        { "clock", "TIME", "hold the clock at this time instead of following the wall clock" },
+        { "settle", "SECONDS", "how long states such as pending and stopping last (0)" },
+        { "load", "FILE", "restore this snapshot before the first call" },
+        { "account", "ID", "the account that --load fills (" DEFAULT_ACCOUNT ")" },
+        { "quiet", NULL, "do not print the console's address" },
+        { "strict", NULL, "refuse image IDs that are neither made here nor in the catalogue" }),
     .run = serve,
 };

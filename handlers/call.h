@@ -29,7 +29,7 @@ struct call {
     void *sink;
 
     const char *request_id;
-    struct {
+    struct call_error {
         const char *code, *message;
         unsigned status;
     } error;

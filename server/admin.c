@@ -270,3 +270,11 @@ void admin_answer(const struct request *request, struct response *response)
     buffer_add_text(&response->body, to_json(reply, is_snapshot(request) ? SNAPSHOT_LAYOUT : JSON_COMPACT));
     buffer_add_char(&response->body, '\n');
 }
+
+void admin_forbid(struct response *response, const char *reason)
+{
+    response->status = 403;
+    response->content_type = "application/json";
+    buffer_printf(&response->body, "%s\n",
+                  to_text(OBJECT("error", OBJECT("code", "AccessDenied", "message", reason))));
+}

@@ -5,4 +5,6 @@
 
 bool admin_owns(const struct request *request);
 size_t admin_body_limit(const struct request *request);
+/* Refuses it with HTTP 403. */
+void admin_forbid(struct response *response, const char *reason);
 void admin_answer(const struct request *request, struct response *response);

@@ -166,23 +166,43 @@ static bool perform(struct call *call, const struct envelope *envelope, const st
     return true;
 }
 
+static void write_error(const struct call *call, const struct envelope *envelope, struct response *response)
+{
+    buffer_release(&response->body);
+    encode_error(&response->body, envelope->protocol, envelope->api ? envelope->api->xml_namespace : NULL,
+                 call);
+    response->status = call->error.status;
+    /* In fast mode the provider retries without a pause, which would occupy a core. */
+    if (call->repeated && text_is(call->actor, "terraform"))
+        response->delay += RETRY_PAUSE_SECONDS;
+    if (envelope->protocol == PROTOCOL_JSON)
+        response_add_header(response, "X-Amzn-ErrorType", call->error.code);
+}
+
+static void write_headers(const struct call *call, const struct envelope *envelope, struct response *response)
+{
+    response->content_type =
+        envelope->protocol == PROTOCOL_JSON ? "application/x-amz-json-1.1" : "text/xml;charset=UTF-8";
+    response_add_header(response, "x-amzn-RequestId", call->request_id);
+}
+
 void aws_answer(const struct request *request, struct response *response)
 {
     struct envelope envelope;
     struct call call;
     requests++;
-    if (!open_envelope(&envelope, &call, request) || !perform(&call, &envelope, request, response)) {
-        buffer_release(&response->body);
-        encode_error(&response->body, envelope.protocol, envelope.api ? envelope.api->xml_namespace : NULL,
-                     &call);
-        response->status = call.error.status;
-        /* In fast mode the provider retries without a pause, which would occupy a core. */
-        if (call.repeated && text_is(call.actor, "terraform"))
-            response->delay += RETRY_PAUSE_SECONDS;
-        if (envelope.protocol == PROTOCOL_JSON)
-            response_add_header(response, "X-Amzn-ErrorType", call.error.code);
-    }
-    response->content_type =
-        envelope.protocol == PROTOCOL_JSON ? "application/x-amz-json-1.1" : "text/xml;charset=UTF-8";
-    response_add_header(response, "x-amzn-RequestId", call.request_id);
+    if (!open_envelope(&envelope, &call, request) || !perform(&call, &envelope, request, response))
+        write_error(&call, &envelope, response);
+    write_headers(&call, &envelope, response);
+}
+
+void aws_forbid(const struct request *request, struct response *response, const char *reason)
+{
+    struct envelope envelope;
+    struct call call;
+    requests++;
+    open_envelope(&envelope, &call, request);
+    call.error = (struct call_error){ "AccessDenied", reason, 403 };
+    write_error(&call, &envelope, response);
+    write_headers(&call, &envelope, response);
 }

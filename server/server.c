@@ -7,6 +7,7 @@
 #include "server/aws.h"
 #include "server/dispatch.h"
 #include "server/fixture.h"
+#include "server/guard.h"
 #include "server/web.h"
 #include "store/clock.h"
 #include "store/ids.h"
@@ -16,8 +17,20 @@ static size_t body_limit(const struct request *request)
     return admin_owns(request) ? admin_body_limit(request) : AWS_LARGEST_BODY;
 }
 
+static void forbid(const struct request *request, struct response *response, const char *reason)
+{
+    if (admin_owns(request))
+        admin_forbid(response, reason);
+    else
+        aws_forbid(request, response, reason);
+}
+
 static void answer(const struct request *request, struct response *response)
 {
+    if (!guard_admits(request)) {
+        forbid(request, response, text_copy(problem_text()));
+        return;
+    }
     if (web_answer(request, response))
         return;
     dispatch_catch_up();
@@ -42,6 +55,7 @@ int server_start(const struct server_settings *settings)
 
     if (!store_open(settings->data))
         return 0;
+    guard_start(settings->host, settings->allowed_hosts);
     ids_seed(settings->seed);
     clock_start(settings->fixed_time);
     bool started = dispatch_start((struct cloud_settings){ settings->settle, settings->strict });

@@ -1,12 +1,13 @@
 /* The emulator as a whole. There is one in a process. */
 #pragma once
 
-#include "base/base.h"
+#include "base/json.h"
 
 struct server_settings {
     const char *host;
     int port;
-    const char *data; /* NULL for a store that goes at exit */
+    const json_t *allowed_hosts; /* see server/guard.h */
+    const char *data;            /* NULL for a store that goes at exit */
     int64_t seed;
     int64_t fixed_time; /* 0 to follow the wall clock */
     int64_t settle;
