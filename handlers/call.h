@@ -13,9 +13,10 @@
 struct call {
     const char *account, *region;
     const char *access_key, *actor, *user_agent;
+    const char *issued_key; /* in a class, the secret that confines the caller to this account */
     bool by_hand;
     const json_t *command; /* the console verb that this is a step of, for the journal */
-    const char *fault; /* the kind of trouble injected into it, for the journal */
+    const char *fault;     /* the kind of trouble injected into it, for the journal */
     int64_t now;
     int64_t settle; /* how many seconds a state such as "stopping" lasts */
     bool strict;    /* images that nobody made do not exist */

@@ -5,6 +5,7 @@
 #include "base/timestamp.h"
 #include "handlers/service.h"
 #include "server/aws.h"
+#include "server/classroom.h"
 #include "server/console/console.h"
 #include "server/dispatch.h"
 #include "server/fault.h"
@@ -12,6 +13,7 @@
 #include "server/history.h"
 #include "server/inventory.h"
 #include "server/rule.h"
+#include "server/teacher.h"
 #include "server/timeline.h"
 #include "server/trigger.h"
 #include "server/wire/credential.h"
@@ -23,6 +25,7 @@
 #define PREFIX "/_driftrig/"
 #define LOCALSTACK_HEALTH "/_localstack/health"
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
+#define KEY_HEADER "X-Driftrig-Key"
 #define LOG_PAGE 1000
 #define LONGEST_ACTOR 64
 
@@ -72,6 +75,8 @@ static bool read_duration(struct call *call, const json_t *in, const char *name,
 static json_t *post_clock(struct call *call, const json_t *in)
 {
     int64_t advance = 0;
+    if (!classroom_reserve(call, "change the clock, which the whole class shares"))
+        return NULL;
     FOR_EACH_MEMBER (name, value, in)
         if (!text_among(name, "advance settle check"))
             return call_misused(call, "the clock takes advance and settle, not '%s'", name);
@@ -189,6 +194,9 @@ static const struct route {
     { "GET", "faults", get_faults },
     { "POST", "faults", fault_add },
     { "POST", "faults/clear", clear_faults },
+    { "GET", "class", teacher_get_class },
+    { "POST", "class/push", teacher_push },
+    { "POST", "class/reset", teacher_reset },
 };
 
 bool admin_owns(const struct request *request)
@@ -203,7 +211,8 @@ static bool is_snapshot(const struct request *request)
 
 size_t admin_body_limit(const struct request *request)
 {
-    return is_snapshot(request) ? SNAPSHOT_LARGEST : MIB;
+    bool trusted = !classroom_is_on() || classroom_knows(request_header(request, KEY_HEADER));
+    return is_snapshot(request) && trusted ? SNAPSHOT_LARGEST : MIB;
 }
 
 static const struct route *find_route(struct call *call, const struct request *request)
@@ -241,20 +250,29 @@ static json_t *read_body(struct call *call, const struct request *request)
     return json_is_object(body) ? body : call_fail(call, "InvalidJson", "The body is a list, not an object");
 }
 
+static bool enter_account(struct call *call, const struct route *route, const char *account)
+{
+    if (!classroom_is_on())
+        return !account || text_is(account, call->account) ||
+               call_misused(call, "an account is 12 digits, and must be the key's own");
+    /* A container's health check has no key, and learns nothing about any account. */
+    if (route->answer == get_health && !call->access_key)
+        return true;
+    return classroom_admit(call, "UnknownKey") && (!account || classroom_visit(call, account));
+}
+
 static json_t *perform(struct call *call, const struct request *request)
 {
     json_t *query = json_object();
     if (!form_parse(query, request->query, strlen(request->query)) ||
         (has(query, "region") && !credential_check_region(get_str(query, "region"))))
         return call_misused(call, "%s", problem_text());
-    const char *key = request_header(request, "X-Driftrig-Key"),
-               *account = get_str_or(query, "account", NULL);
+    const char *key = request_header(request, KEY_HEADER), *account = get_str_or(query, "account", NULL);
     *call = call_new(key ? text_printable(key) : account, get_str_or(query, "region", NULL));
-    if (account && !text_is(account, call->account))
-        return call_misused(call, "an account is 12 digits, and must be the key's own");
-
     const struct route *route = find_route(call, request);
-    json_t *in = !route ? NULL : text_is(route->method, "POST") ? read_body(call, request) : query;
+    if (!route || !enter_account(call, route, account))
+        return NULL;
+    json_t *in = text_is(route->method, "POST") ? read_body(call, request) : query;
     return in ? route->answer(call, in) : NULL;
 }
 

@@ -1,6 +1,7 @@
 #include "server/aws.h"
 
 #include "base/problem.h"
+#include "server/classroom.h"
 #include "server/dispatch.h"
 #include "server/fault.h"
 #include "server/reply_cache.h"
@@ -86,6 +87,13 @@ static void address_envelope(struct envelope *envelope, const struct request *re
         envelope->action = text_printf("%s %s", request->method, request->path);
 }
 
+static const char *unknown_key_code(const struct envelope *envelope)
+{
+    if (text_is(envelope->service, "ec2"))
+        return "AuthFailure";
+    return envelope->protocol == PROTOCOL_JSON ? "UnrecognizedClientException" : "InvalidClientTokenId";
+}
+
 /* Reads as much as it can even when it fails, so that the error comes in the right format. */
 static bool open_envelope(struct envelope *envelope, struct call *call, const struct request *request)
 {
@@ -112,6 +120,8 @@ static bool open_envelope(struct envelope *envelope, struct call *call, const st
 
     if (!scoped)
         return call_fail(call, "IncompleteSignature", "%s", problem_text());
+    if (!classroom_admit(call, unknown_key_code(envelope)))
+        return false;
     if (request->too_large) {
         call_record_error(call, "RequestEntityTooLarge", "A request's body can be at most %zu bytes",
                           AWS_LARGEST_BODY);

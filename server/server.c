@@ -5,6 +5,7 @@
 #include "base/snapshot_file.h"
 #include "server/admin.h"
 #include "server/aws.h"
+#include "server/classroom.h"
 #include "server/dispatch.h"
 #include "server/fixture.h"
 #include "server/guard.h"
@@ -60,6 +61,7 @@ int server_start(const struct server_settings *settings)
     clock_start(settings->fixed_time);
     bool started = dispatch_start((struct cloud_settings){ settings->settle, settings->strict });
     struct arena_mark mark = arena_mark();
+    started = started && classroom_start(settings->students);
     started = started && (!settings->load || load(settings->load, settings->account));
     arena_release(mark);
     int port = started ? http_listen(settings->host, settings->port, &service) : 0;

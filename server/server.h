@@ -12,6 +12,7 @@ struct server_settings {
     int64_t fixed_time; /* 0 to follow the wall clock */
     int64_t settle;
     bool strict;
+    int64_t students;    /* the size of the class, or 0; see server/classroom.h */
     const char *load;    /* a snapshot to restore first, or NULL */
     const char *account; /* the one to restore it into; NULL for the default */
 };

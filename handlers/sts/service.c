@@ -51,6 +51,10 @@ static json_t *assume_role(struct call *call, const json_t *in)
         !entity_check_name(call, "RoleSessionName", identity.session, 64))
         return NULL;
 
+    if (call->issued_key && !text_is(identity.account, call->account))
+        return iam_fail(call, "AccessDenied", "In a class, a role must be in your own account, %s",
+                        call->account);
+
     json_t *role = find_role(call, identity);
     if (!role && call->strict)
         return iam_fail(call, "AccessDenied", "The role %s does not exist", arn);
@@ -62,10 +66,11 @@ static json_t *assume_role(struct call *call, const json_t *in)
 
     /* A client compares this with its own clock, and botocore refuses what has already expired. */
     const char *expiration = timestamp_text((call->now > time(NULL) ? call->now : time(NULL)) + duration);
+    const char *key = text_printf("%s%s", call->issued_key ? call->issued_key : "", access_key_of(identity));
     return OBJECT("AssumedRoleUser", assumed_role_user(call, identity), "SourceIdentity",
                   get(in, "SourceIdentity"), "Credentials",
-                  OBJECT("AccessKeyId", access_key_of(identity), "SecretAccessKey", "driftrig",
-                         "SessionToken", "driftrig", "Expiration", expiration));
+                  OBJECT("AccessKeyId", key, "SecretAccessKey", "driftrig", "SessionToken", "driftrig",
+                         "Expiration", expiration));
 }
 
 static const struct action sts_actions[] = {

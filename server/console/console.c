@@ -46,11 +46,10 @@ bool console_check(struct call *call, const json_t *words)
            call_misused(call, "usage: console %s %s", verb->name, verb->usage);
 }
 
-json_t *console_run(struct call *call, const json_t *words)
+json_t *console_run_on(struct call *call, const json_t *words, struct target *target)
 {
     const struct verb *verb = verb_named(get_str(words, "[0]"));
-    struct target target;
-    if (!target_find(call, get_str(words, "[1]"), verb->types, &target))
+    if (!target_find(call, get_str(words, "[1]"), verb->types, target))
         return NULL;
 
     store_begin_read();
@@ -60,10 +59,16 @@ json_t *console_run(struct call *call, const json_t *words)
     json_t *arguments = json_copy((json_t *)words);
     json_array_remove(arguments, 0);
     json_array_remove(arguments, 0);
-    const char *done = verb->run(call, &target, arguments);
+    const char *done = verb->run(call, target, arguments);
     if (!done)
         return NULL;
-    return OBJECT("id", target.id, "region", call->region, "summary", text_printf("%s: %s", target.id, done));
+    return OBJECT("id", target->id, "region", call->region, "summary",
+                  text_printf("%s: %s", target->id, done));
+}
+
+json_t *console_run(struct call *call, const json_t *words)
+{
+    return console_run_on(call, words, &(struct target){ 0 });
 }
 
 json_t *verb_step(struct call *call, const char *action, const json_t *input)

@@ -22,5 +22,7 @@ struct target {
 /* Finds an ID or a name among the space-separated types (NULL for any), in whichever region holds
  * it, and moves the call to that region. */
 MUST_CHECK bool target_find(struct call *call, const char *text, const char *types, struct target *target);
+/* Does what console_run() does, and tells which resource the words named. */
+MUST_CHECK json_t *console_run_on(struct call *call, const json_t *words, struct target *target);
 /* The region that holds a resource named in the input; else the call's. */
 const char *target_region_of_input(struct call *call, const json_t *input);

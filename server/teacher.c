@@ -1,0 +1,201 @@
+#include "server/teacher.h"
+
+#include "base/memory.h"
+#include "handlers/service.h"
+#include "server/classroom.h"
+#include "server/dispatch.h"
+#include "server/fixture.h"
+#include "server/repair.h"
+#include "server/rule.h"
+#include "store/journal.h"
+
+#define ACTOR "teacher"
+#define LATEST_PUSH "class/push"
+#define MOST_SHOWN 24
+
+static bool is_teacher(struct call *call)
+{
+    if (classroom_is_on())
+        return classroom_reserve(call, "see or change the class");
+    call_record_error(call, "NoClass", "This server has no class: start it with --class N");
+    call->error.status = 404;
+    return false;
+}
+
+/* The teacher's hand in a student's account. */
+static struct call call_in(const json_t *student, const char *region)
+{
+    struct call call = call_new(get_str(student, "account"), region);
+    call.actor = ACTOR;
+    call.by_hand = true;
+    return call;
+}
+
+/* Where the meta table has what the latest push did to the student: { error } or { baseline }. */
+static const char *outcome_key(const json_t *student)
+{
+    return text_printf(LATEST_PUSH "/%s", get_str(student, "account"));
+}
+
+/* ---- The roster ---- */
+
+static bool is_worth_showing(const struct resource_type *type, const json_t *record)
+{
+    return !resource_is_gone(record) && !get_bool(record, "Expired") &&
+           (has(record, "Tags.Name") || text_among(type->name, "instance elastic-ip") ||
+            (text_is(type->name, "vpc") && !get_bool(record, "IsDefault")));
+}
+
+/* Counts them all, but keeps only the first few: a student may have launched thousands. */
+static void add_resources(json_t *row, const struct resource_type *type, struct shelf shelf)
+{
+    json_t *shown = list_at(row, "resources");
+    int64_t more = get_int(row, "more");
+    for (const char *id = record_seek(shelf, ""); id; id = record_seek(shelf, key_after(id))) {
+        struct arena_mark mark = arena_mark();
+        json_t *record = record_get(shelf, id);
+        bool wanted = is_worth_showing(type, record);
+        if (wanted && count(shown, "") < MOST_SHOWN) {
+            push(shown, OBJECT("type", type->name, "id", id, "region", shelf.region, "name",
+                               get(record, "Tags.Name"), "state", get(record, "State.Name")));
+        } else {
+            more += wanted;
+            arena_release(mark);
+        }
+    }
+    set(row, "more", more);
+}
+
+static json_t *brief_of(const json_t *entry)
+{
+    json_t *brief = entry ? json_object() : NULL;
+    if (entry)
+        copy_members(brief, entry, "time actor by_hand action error");
+    return brief;
+}
+
+/* Neither what the teacher did to the account nor what happened by itself is the student's doing. */
+static json_t *last_action(const char *account)
+{
+    json_t *entry = journal_before(account, INT64_MAX);
+    while (text_among(get_str(entry, "actor"), "aws " ACTOR))
+        entry = journal_before(account, get_int(entry, "sequence"));
+    return brief_of(entry);
+}
+
+static json_t *progress_of(const json_t *student)
+{
+    json_t *outcome = store_get(TABLE_META, outcome_key(student));
+    if (!has(outcome, "baseline"))
+        return outcome ? OBJECT("status", "missed", "error", get(outcome, "error")) : NULL;
+    struct call call = call_in(student, NULL);
+    json_t *progress = repair_judge(&call, get(outcome, "baseline"));
+    set(progress, "by", brief_of(get(progress, "by")));
+    return progress;
+}
+
+static void describe_student(json_t *student)
+{
+    const char *account = get_str(student, "account");
+    set(student, "resources", json_array());
+    set(student, "more", 0);
+    FOR_EACH (region, records_regions(account))
+        FOR_EACH_TYPE (type)
+            add_resources(student, type, (struct shelf){ account, str(region), type->name });
+    set(student, "last_action", last_action(account));
+    set(student, "push", progress_of(student));
+}
+
+json_t *teacher_get_class(struct call *call, UNUSED const json_t *in)
+{
+    if (!is_teacher(call))
+        return NULL;
+    json_t *students = classroom_students();
+    store_begin_read();
+    FOR_EACH (student, students)
+        describe_student(student);
+    json_t *push = store_get(TABLE_META, LATEST_PUSH);
+    store_abort();
+    return OBJECT("now", call_time(call), "students", students, "push", push);
+}
+
+/* ---- Pushing and resetting ---- */
+
+static json_t *push_to(const json_t *student, const char *region, const json_t *words)
+{
+    struct call call = call_in(student, region);
+    store_begin_read();
+    int64_t sequence = journal_last_sequence();
+    store_abort();
+
+    struct target target;
+    if (!console_run_on(&call, words, &target))
+        return OBJECT("error", OBJECT("code", call.error.code, "message", call.error.message));
+    store_begin_read();
+    json_t *baseline = repair_baseline(&call, &target, sequence);
+    store_abort();
+    return OBJECT("baseline", baseline);
+}
+
+json_t *teacher_push(struct call *call, const json_t *in)
+{
+    json_t *words = get(in, "args"), *outcomes = json_object(), *missed = json_array();
+    if (!is_teacher(call) || !console_check(call, words))
+        return NULL;
+    if (get_bool(in, "check"))
+        return json_object();
+
+    FOR_EACH (student, classroom_students()) {
+        json_t *outcome = push_to(student, call->region, words);
+        json_object_set(outcomes, outcome_key(student), outcome);
+        if (has(outcome, "error"))
+            push(missed, OBJECT("name", get(student, "name"), "error", get(outcome, "error")));
+    }
+    /* A slip of the finger must not wipe out the progress of the exercise that is under way. */
+    size_t reached = json_object_size(outcomes) - count(missed, "");
+    if (!reached)
+        return call_fail(call, get_str(missed, "[0].error.code"), "It reached no student. For %s: %s",
+                         get_str(missed, "[0].name"), get_str(missed, "[0].error.message"));
+
+    store_begin_write();
+    store_delete_under(TABLE_META, LATEST_PUSH);
+    store_put(TABLE_META, LATEST_PUSH, OBJECT("args", words, "time", call_time(call)));
+    FOR_EACH_MEMBER (key, outcome, outcomes)
+        store_put(TABLE_META, key, outcome);
+    return dispatch_commit(call) ? OBJECT("reached", reached, "missed", missed) : NULL;
+}
+
+static bool reset_student(struct call *teachers, const json_t *student)
+{
+    struct call call = call_in(student, NULL);
+    if (!fixture_reset(&call)) {
+        teachers->error = call.error;
+        return false;
+    }
+    rules_clear(call.account);
+    store_begin_write();
+    store_delete(TABLE_META, outcome_key(student));
+    if (!store_count_under(TABLE_META, LATEST_PUSH "/"))
+        store_delete(TABLE_META, LATEST_PUSH);
+    return dispatch_commit(teachers);
+}
+
+json_t *teacher_reset(struct call *call, const json_t *in)
+{
+    if (!is_teacher(call))
+        return NULL;
+    json_t *students = classroom_students();
+    if (get_bool(in, "all") == (get(in, "student") != NULL))
+        return call_misused(call, "give either a student's name as \"student\", or \"all\": true");
+    if (!get_bool(in, "all"))
+        students = ARRAY(list_find(students, "name", get_str(in, "student")));
+    if (!has(students, ""))
+        return call_misused(call, "no student is called '%s'", to_text(get(in, "student")));
+    if (get_bool(in, "check"))
+        return json_object();
+
+    FOR_EACH (student, students)
+        if (!reset_student(call, student))
+            return NULL;
+    return OBJECT("reset", count(students, ""));
+}

@@ -1,0 +1,91 @@
+// The teacher's page: keeps the roster fresh, and resets accounts.
+
+import { get, post } from "./api.js";
+import { el, fill } from "./dom.js";
+import { mountPushForm } from "./teacher-push.js";
+import { progressView, studentRow } from "./teacher-roster.js";
+
+const POLL_MS = 1500;
+
+/** @param {string} id */
+const part = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+
+let drawn = "";
+let asked = 0;
+/** @type {ReturnType<typeof mountPushForm> | undefined} */
+let pushForm;
+
+/** @param {import("./teacher-roster.js").Roster} roster */
+function draw({ students, push }) {
+  const picture = JSON.stringify([students, push]);
+  if (picture === drawn) return;
+  drawn = picture;
+  part("class").hidden = false;
+  fill(part("progress"), progressView(students, push));
+  fill(
+    part("students"),
+    students.map((student) =>
+      studentRow(student, () => confirmReset(student.name, { student: student.name })),
+    ),
+  );
+  pushForm?.suggest(students.flatMap((student) => student.resources));
+}
+
+async function refresh() {
+  const turn = ++asked;
+  try {
+    const roster = await get("class");
+    const verbs = pushForm ? [] : (await get("verbs")).verbs;
+    if (turn !== asked) return;
+    pushForm ??= mountPushForm(part("push"), verbs, refresh);
+    draw(roster);
+    fill(part("trouble"));
+  } catch (error) {
+    fill(part("trouble"), /** @type {Error} */ (error).message);
+  }
+}
+
+/** @param {string} whom @param {object} order */
+function confirmReset(whom, order) {
+  const refusal = el("p", { class: "error", role: "alert" });
+  /** @param {SubmitEvent} event */
+  async function reset(event) {
+    event.preventDefault();
+    try {
+      await post("class/reset", order);
+      dialog.close();
+      await refresh();
+    } catch (error) {
+      fill(refusal, /** @type {Error} */ (error).message);
+    }
+  }
+  const form = el(
+    "form",
+    { onsubmit: reset },
+    el("h2", { id: "reset-title" }, `Reset ${whom}?`),
+    el(
+      "p",
+      {},
+      "Every resource is deleted, and this cannot be undone. The next terraform apply builds them again.",
+    ),
+    refusal,
+    el(
+      "div",
+      { class: "row" },
+      el("span", { class: "spacer" }),
+      el("button", { type: "button", autofocus: true, onclick: () => dialog.close() }, "Cancel"),
+      el("button", { class: "primary danger" }, "Reset"),
+    ),
+  );
+  const dialog = el("dialog", { "aria-labelledby": "reset-title", onclose: () => dialog.remove() }, form);
+  document.body.append(dialog);
+  dialog.showModal();
+}
+
+async function poll() {
+  await refresh();
+  setTimeout(poll, POLL_MS);
+}
+
+part("reset-all").addEventListener("click", () => confirmReset("every student", { all: true }));
+poll();
