@@ -55,7 +55,7 @@ export function get(route, query = {}) {
   return send(route, query, {});
 }
 
-/** @param {string} route @param {object} body */
-export function post(route, body = {}) {
-  return send(route, {}, { method: "POST", body: JSON.stringify(body) });
+/** @param {string} route @param {object} body @param {Record<string, string | undefined>} query */
+export function post(route, body = {}, query = {}) {
+  return send(route, query, { method: "POST", body: JSON.stringify(body) });
 }

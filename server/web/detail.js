@@ -41,9 +41,7 @@ export class Detail {
     const { id, app } = this;
     if (!id) return;
     try {
-      // Asking in an unused region would give it a default VPC.
-      const region = app.journal.regions[0];
-      const found = await get("resource", { target: id, region });
+      const found = await get("resource", { target: id, region: app.journal.usedRegion() });
       if (id === this.id) this.draw(found.type, found.resource);
     } catch (error) {
       if (!(error instanceof ApiError && error.code === "TargetNotFound")) app.complain(error);

@@ -82,6 +82,11 @@ export class Journal {
     }
   }
 
+  /** A target is found from any region, but asking in an unused one would give that a default VPC. */
+  usedRegion() {
+    return this.regions.at(0);
+  }
+
   /** Where the latest change was made. */
   activeRegion() {
     const latest = this.entries.find(

@@ -9,6 +9,8 @@ import { toneOf } from "./kinds.js";
 /** @typedef {Tile & { instances: Some<Tile> }} Subnet */
 /** @typedef {Tile & { subnets: Some<Subnet>, groups: Some<Tile>, tables: Some<Tile> }} Vpc */
 
+const inOrder = new Intl.Collator("en", { numeric: true }).compare;
+
 /** @param {Console} app @param {Vpc[]} vpcs */
 export function drawNetwork(app, vpcs) {
   if (!vpcs.length) {
@@ -29,7 +31,7 @@ export function drawNetwork(app, vpcs) {
 /** @param {Console} app @param {Vpc} vpc */
 function drawVpc(app, vpc) {
   const subnets = vpc.subnets.shown.toSorted((a, b) =>
-    `${a.zone} ${a.block}`.localeCompare(`${b.zone} ${b.block}`, "en", { numeric: true }),
+    inOrder(`${a.zone} ${a.block}`, `${b.zone} ${b.block}`),
   );
   /** @param {string} label @param {string} type @param {Some<Tile>} some */
   const chips = (label, type, some) => [
@@ -58,7 +60,8 @@ function drawVpc(app, vpc) {
 
 /** @param {Console} app @param {Subnet} subnet */
 function drawSubnet(app, subnet) {
-  const instances = subnet.instances.shown.map(({ id, name, state }) =>
+  const byName = subnet.instances.shown.toSorted((a, b) => inOrder(a.name ?? a.id, b.name ?? b.id));
+  const instances = byName.map(({ id, name, state }) =>
     app.opener(
       id,
       marked(app, id, `tile ${toneOf(state)}`),

@@ -7,8 +7,8 @@ import { deedsOf, lineOf, scriptOf } from "./script.js";
 /** @typedef {import("./journal.js").Entry} Entry */
 
 const MOST_FIELDS = 8;
-/** The records' own bookkeeping. */
-const HIDDEN_FIELDS = /^(Due|State\.Code|SecurityGroupRuleId|GroupId)$/;
+/** Bookkeeping, and what only repeats a change of state. */
+const HIDDEN_FIELDS = /^(Due|State\.Code|StateReason\..*|StateTransitionReason|SecurityGroupRuleId|GroupId)$/;
 
 /** @param {Entry} entry */
 function toneOf(entry) {
@@ -78,7 +78,11 @@ export class Timeline {
         "div",
         { class: "row" },
         el("span", { class: "badge" }, first.by_hand ? `${first.actor}, by hand` : first.actor),
-        el("strong", {}, [...new Set(deed.map((entry) => entry.action))].join(", ")),
+        el(
+          "strong",
+          { title: deed.map((entry) => entry.action).join(", ") },
+          first.command?.args[0] ?? first.action,
+        ),
         el("span", { class: "spacer" }),
         el(
           "time",

@@ -111,7 +111,9 @@ export function openVerb(app, verbs, target) {
     event.preventDefault();
     submit.disabled = true;
     try {
-      app.status.textContent = (await post("console", { args: args() })).summary;
+      app.status.textContent = (
+        await post("console", { args: args() }, { region: app.journal.usedRegion() })
+      ).summary;
       dialog.close();
     } catch (error) {
       if (!(error instanceof ApiError)) throw error;

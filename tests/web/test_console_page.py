@@ -185,6 +185,7 @@ def test_markup_stays_text_and_the_copied_script_replays(page, account, tmp_path
     page.click(".tabs", "Instances")
     page.sees("tbody", MARKUP)
     assert page.all(".console img") == []
+    assert account.admin("timeline")["regions"] == [account.region]
     words = subprocess.check_output(["sh", "-c", f"printf '%s\\n' {line}"], text=True).splitlines()
     assert words == ["driftrig", "console", "tag", instance, f"Name={MARKUP}"]
 
