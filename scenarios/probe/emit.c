@@ -12,20 +12,8 @@
 #define SNAPSHOT_FILE "driftrig-snapshot.json"
 #define LONGEST_NAME 160
 
-/* With links resolved as far as the path exists. */
-static const char *absolute(const char *path)
+bool emit_check_folder(const char *folder)
 {
-    const char *real = file_real_path(path);
-    if (real || text_is(path, file_folder(path)))
-        return real ? real : path;
-    return copy_resolve(absolute(file_folder(path)), file_name(path));
-}
-
-bool emit_check_folder(const struct probe_settings *settings, const char *folder)
-{
-    if (copy_is_within(absolute(settings->folder), absolute(folder)))
-        return problem("%s is inside the configuration, which a probe never writes to: emit elsewhere",
-                       folder);
     if (file_exists(folder) || has(folder_list(folder), ""))
         return problem("%s is in use: emit into a new or empty folder", folder);
     return true;
@@ -120,13 +108,13 @@ static bool write_script(const char *folder, const json_t *finding, const char *
 bool emit_findings(const json_t *report, const struct probe_settings *settings,
                    const struct workspace *workspace, const char *folder)
 {
-    const char *root = absolute(settings->folder);
+    const char *root = file_real_path(settings->folder);
     struct retelling retelling = {
         .report = report,
         .state = state_read(workspace_state_file(workspace)),
         .snapshot = settings->load ? SNAPSHOT_FILE : NULL,
     };
-    if (!retelling.state || !emit_check_folder(settings, folder))
+    if (!retelling.state || !emit_check_folder(folder))
         return false;
     const char *home = copy_configuration(needed_files(workspace), root, folder);
     if (!home || (settings->load && !file_copy(settings->load, file_in(home, SNAPSHOT_FILE))))

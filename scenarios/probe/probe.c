@@ -171,7 +171,7 @@ json_t *probe_run(const struct probe_settings *settings, const char *emit_to)
 {
     double began = stopwatch();
     struct rig rig = { 0 };
-    if (emit_to && !emit_check_folder(settings, emit_to))
+    if (emit_to && !emit_check_folder(emit_to))
         return NULL;
     bool ready = (settings->allows || vet_local_modules(settings->folder)) && rig_open(&rig, settings);
     json_t *report = ready ? probe_with(&rig, emit_to) : NULL;

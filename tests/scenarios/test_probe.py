@@ -151,12 +151,18 @@ def test_modules_and_variables_work_and_the_users_files_stay_as_they_were(rig):
     assert rig.run("run", "out").stdout.count("PASS") == 2
 
 
-@pytest.mark.parametrize(("folder", "reason"), [("code/out", "inside the configuration"), ("mine", "in use")])
-def test_emit_keeps_out_of_the_users_folders(rig, folder, reason):
+def test_emit_may_make_a_folder_beside_the_code(rig):
+    rig.write("main.tf", VPC)
+    rig.run("probe", "--only", "add-tag", "--emit", "findings")
+    assert "1 passed" in rig.run("run", "findings").stdout
+
+
+@pytest.mark.parametrize("folder", ["code", "mine"])
+def test_emit_keeps_out_of_the_users_folders(rig, folder):
     rig.write("code/main.tf", VPC)
     rig.write("mine/main.tf", "# mine")
     before = files_in(rig.folder)
-    assert reason in rig.run("probe", "code", "--emit", folder, status=1).stderr
+    assert "in use" in rig.run("probe", "code", "--emit", folder, status=1).stderr
     assert files_in(rig.folder) == before
 
 
