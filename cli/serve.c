@@ -4,6 +4,7 @@
 #include "server/classroom.h"
 #include "server/dispatch.h"
 #include "server/guard.h"
+#include "server/lesson.h"
 #include "server/server.h"
 #include "server/web.h"
 
@@ -95,6 +96,7 @@ static int serve(const json_t *options, UNUSED const json_t *operands)
     struct server_settings settings;
     if (!read_settings(options, &settings))
         return command_misused();
+    lesson_use_mailbox(get_str_or(options, "mailbox", NULL));
     int port = server_start(&settings);
     if (!port)
         return command_failed();
@@ -132,6 +134,7 @@ const struct command serve_command = {
         { "public-url", "URL", "the address that others use, for handouts and behind a proxy" },
         { "json", NULL, "print the handouts as JSON" },
         { "quiet", NULL, "do not print the console's address" },
+        { "mailbox", "DIR", "for `driftrig workshop`, which trades moves with its page there" },
         { "strict", NULL, "refuse image IDs that are neither made here nor in the catalogue" }),
     .run = serve,
 };

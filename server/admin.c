@@ -12,6 +12,7 @@
 #include "server/fixture.h"
 #include "server/history.h"
 #include "server/inventory.h"
+#include "server/lesson.h"
 #include "server/rule.h"
 #include "server/teacher.h"
 #include "server/timeline.h"
@@ -194,6 +195,8 @@ static const struct route {
     { "GET", "faults", get_faults },
     { "POST", "faults", fault_add },
     { "POST", "faults/clear", clear_faults },
+    { "GET", "lesson", lesson_get_view },
+    { "POST", "lesson", lesson_post_move },
     { "GET", "class", teacher_get_class },
     { "POST", "class/push", teacher_push },
     { "POST", "class/reset", teacher_reset },

@@ -39,6 +39,8 @@ bool session_open(struct session *session)
     session->output = "";
     json_t *options = ARRAY("--port", text_printf("%d", settings->port), "--clock", START_OF_TIME,
                             settings->seed ? "--seed" : NULL, settings->seed);
+    if (settings->mailbox)
+        json_array_extend(options, ARRAY("--mailbox", settings->mailbox));
     if (!emulator_start(&session->emulator, options))
         return false;
     if (!session->script->uses_terraform)

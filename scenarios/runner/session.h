@@ -8,8 +8,9 @@
 
 struct run_settings {
     struct tools tools;
-    const char *seed; /* NULL for the server's own */
-    int port;         /* of the private server; 0 for any */
+    const char *seed;    /* NULL for the server's own */
+    int port;            /* of the private server; 0 for any */
+    const char *mailbox; /* for the server of a workshop; else NULL */
     bool pauses, keeps, verbose;
 };
 
