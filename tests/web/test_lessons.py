@@ -72,7 +72,9 @@ def workshop(driftrig, tmp_path):
 
     def start(scenario="test.drift", script=WITHOUT_TERRAFORM):
         (tmp_path / "test.drift").write_text(textwrap.dedent(script).lstrip())
-        process = subprocess.Popen([driftrig, "workshop", scenario], cwd=tmp_path, stdout=subprocess.PIPE, text=True)
+        process = subprocess.Popen(
+            [driftrig, "workshop", scenario], cwd=tmp_path, stdout=subprocess.PIPE, text=True
+        )
         processes.append(process)
         ready, page = process.stdout.readline().split()
         assert ready == "Ready."
@@ -125,7 +127,11 @@ def test_a_whole_lesson_with_real_terraform(workshop, browser):
 
     click(browser, "I did it")
     await_text(browser, "#lesson-offer", '"lab", and should be "manual"')
-    CLICKS
+    click(browser, "drift-test-vpc")
+    click(browser, "Tag")
+    browser.find_element(By.CSS_SELECTOR, "dialog textarea").send_keys("Environment=manual")
+    click(browser, "Tag", within="//dialog")
+    wait(browser, lambda: not browser.find_elements(By.TAG_NAME, "dialog"))
     assert "you did this" in advance(browser, "I did it", "Step 4 of 7")
 
     assert "proposes" not in text_of(browser, ".lesson-main")
@@ -205,7 +211,7 @@ def test_a_step_spoilt_by_a_stray_change_can_be_taken_again(workshop):
 
 def test_no_text_from_a_browser_is_run(workshop):
     lesson = workshop()
-    turn, line = lesson.view()["turn"], "call CreateVpc '{\"CidrBlock\": \"10.0.0.0/16\"}'"
+    turn, line = lesson.view()["turn"], 'call CreateVpc \'{"CidrBlock": "10.0.0.0/16"}\''
     for body in [
         {"move": line},
         {"move": f"next\n{line}"},
