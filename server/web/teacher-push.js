@@ -2,11 +2,10 @@
 
 import { post } from "./api.js";
 import { el, fill } from "./dom.js";
+import { isDestructive } from "./verb.js";
 
-/** @typedef {{ name: string, usage: string, help: string, types?: string[] }} Verb */
+/** @typedef {import("./verb.js").Verb} Verb */
 /** @typedef {import("./teacher-roster.js").Resource} Resource */
-
-const DESTRUCTIVE = ["terminate", "delete"];
 
 /** An input for each word of the verb's usage. The first is the target. @param {Verb} verb */
 function fieldsFor(verb) {
@@ -66,8 +65,7 @@ export function mountPushForm(place, verbs, onPushed) {
   async function push(event) {
     event.preventDefault();
     const args = [choice.value, ...new FormData(form).getAll("word").filter((word) => word !== "")];
-    if (DESTRUCTIVE.includes(choice.value) && !confirm(`${args.join(" ")}, in every student's account?`))
-      return;
+    if (isDestructive(chosen()) && !confirm(`${args.join(" ")}, in every student's account?`)) return;
     fill(refusal);
     fill(outcome);
     submit.disabled = true;

@@ -1,6 +1,7 @@
 // The teacher's page: keeps the roster fresh, and resets accounts.
 
 import { get, post } from "./api.js";
+import { openDialog } from "./dialog.js";
 import { el, fill } from "./dom.js";
 import { mountPushForm } from "./teacher-push.js";
 import { progressView, studentRow } from "./teacher-roster.js";
@@ -62,7 +63,7 @@ function confirmReset(whom, order) {
   const form = el(
     "form",
     { onsubmit: reset },
-    el("h2", { id: "reset-title" }, `Reset ${whom}?`),
+    el("h2", {}, `Reset ${whom}?`),
     el(
       "p",
       {},
@@ -77,9 +78,7 @@ function confirmReset(whom, order) {
       el("button", { class: "primary danger" }, "Reset"),
     ),
   );
-  const dialog = el("dialog", { "aria-labelledby": "reset-title", onclose: () => dialog.remove() }, form);
-  document.body.append(dialog);
-  dialog.showModal();
+  const dialog = openDialog(document.body, `Reset ${whom}?`, form);
 }
 
 async function poll() {

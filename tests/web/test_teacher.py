@@ -85,3 +85,17 @@ def test_a_students_key_does_not_open_it(browser, room):
     browser.get(f"{room.url}/_driftrig/teacher.html#key={room.students[0].key}")
     wait_for(browser, "#trouble", "Only the teacher")
     assert not find(browser, "#class").is_displayed()
+
+
+def test_a_destructive_push_asks_first_and_a_students_console_opens(browser, room):
+    launch(room.students[1])
+    browser.get(room.handouts["teacher"]["link"])
+    wait_for(browser, row(2), "web")
+    push(browser, "terminate", "web")
+    browser.switch_to.alert.dismiss()
+    assert room.statuses() == [None] * 3
+
+    find(browser, "[aria-label='Console: student-02']").click()
+    WebDriverWait(browser, 30).until(lambda _: len(browser.window_handles) == 2)
+    browser.switch_to.window(browser.window_handles[1])
+    wait_for(browser, "body", "web")
