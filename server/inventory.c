@@ -46,9 +46,10 @@ static bool has_tag_with(const json_t *record, const char *word)
 }
 
 /* A view costs several records, so it is searched only for what it joins in: addresses and IDs. */
-static bool needs_view(const char *word)
+static bool needs_view(const json_t *record, const char *word)
 {
-    return (strchr(word, '.') && text_made_of(word, DIGITS "./")) || type_of_id(word);
+    const struct resource_type *named = type_of_id(word);
+    return named ? !has(record, named->id_member) : strchr(word, '.') && text_made_of(word, DIGITS "./");
 }
 
 static bool matches(struct call *call, const struct resource_type *type, const char *id, const json_t *words)
@@ -59,8 +60,7 @@ static bool matches(struct call *call, const struct resource_type *type, const c
     FOR_EACH (item, words) {
         const char *word = str(item);
         if (!mentions(record, word) && !has_tag_with(record, word) &&
-            !(needs_view(word) && !text_starts(word, type->id_prefix) &&
-              mentions(resource_view(call, type, record), word)))
+            !(needs_view(record, word) && mentions(resource_view(call, type, record), word)))
             return false;
     }
     return true;
