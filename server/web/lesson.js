@@ -43,7 +43,9 @@ async function play(move, prediction) {
 /** @param {View} view */
 function drawSteps({ steps, at, busy, live }) {
   const list = part("steps");
-  const taken = steps.flatMap((step, i) => (step.result ? [(cards[i] ??= takenCard(step, step.result))] : []));
+  const taken = steps.flatMap((step, i) =>
+    step.result ? [(cards[i] ??= takenCard(step, step.result))] : [],
+  );
   const running = busy === "running" && runningCard(steps[at], live);
   fill(list, taken.length || running ? taken : welcomeCard(), running);
   list.scrollTop = running ? list.scrollHeight : (taken.at(-1)?.offsetTop ?? 0) - 8;
@@ -60,7 +62,7 @@ function drawOffer(view) {
 function draw(view) {
   const { name, at, steps, code } = view;
   document.title = `${name} · driftrig`;
-  fill(part("name"), name);
+  fill(part("name"), name.replace(/^.*\/|\.drift$/g, ""));
   fill(part("place"), at < steps.length ? `Step ${at + 1} of ${steps.length}` : "Finished");
   part("progress").setAttribute("value", String(at / steps.length));
   drawOffer(view);
@@ -74,7 +76,8 @@ function draw(view) {
 }
 
 async function follow() {
-  const { take } = await get("lesson");
+  const { take, busy } = await get("lesson");
+  const isStale = busy === "rewinding";
   mountConsole(part("console"));
   for (let silences = 0; ; ) {
     try {
@@ -82,7 +85,7 @@ async function follow() {
       silences = 0;
       fill(part("trouble"));
       // A new take has a new cloud with a new journal, so the console must begin again too.
-      if (view.steps && view.take !== take && !view.busy) return location.reload();
+      if (view.steps && (isStale || view.take !== take) && !view.busy) return location.reload();
       if (view.steps) draw(view);
     } catch (error) {
       if (!(error instanceof ApiError)) throw error;

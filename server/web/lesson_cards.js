@@ -66,7 +66,12 @@ function verdict(plan) {
   const { tone, word } = VERDICTS[plan.verdict];
   const truth = plan.answers.map((answer) => PREDICTIONS[answer]).join(" and ");
   const said = plan.verdict === "right" ? "" : `You said “${PREDICTIONS[plan.prediction]}”. `;
-  return el("p", { class: `lesson-verdict ${tone}` }, el("strong", {}, word), ` ${said}Terraform would ${truth}.`);
+  return el(
+    "p",
+    { class: `lesson-verdict ${tone}` },
+    el("strong", {}, word),
+    ` ${said}Terraform would ${truth}.`,
+  );
 }
 
 /** @param {Row} row @param {typeof SIDES[number]} side */
@@ -80,7 +85,12 @@ function cell(row, side) {
 function threeSides({ address, rows }) {
   const heading = ["attribute", ...SIDES].map((name) => el("th", { scope: "col" }, name));
   const body = rows.map((row) =>
-    el("tr", {}, el("th", { scope: "row" }, row.attribute), SIDES.map((side) => cell(row, side))),
+    el(
+      "tr",
+      {},
+      el("th", { scope: "row" }, row.attribute),
+      SIDES.map((side) => cell(row, side)),
+    ),
   );
   return el(
     "table",
@@ -100,7 +110,7 @@ export function takenCard(step, { by_hand, output: excerpt, printed, checks, fai
     el("p", { class: "row" }, command(step), by_hand && el("span", { class: "badge hand" }, "you did this")),
     plan && verdict(plan),
     plan?.tables.map(threeSides),
-    output(excerpt),
+    output(excerpt, step.command?.startsWith("compare ") ? "lesson-columns" : ""),
     output(checks, "lesson-checks"),
     failure && el("p", { class: "error lesson-lines" }, failure.join("\n")),
     printed && el("details", {}, el("summary", {}, "All that Terraform printed"), output(printed)),
@@ -119,7 +129,12 @@ export function welcomeCard() {
     el("h2", {}, "Three things can disagree"),
     el("p", {}, el("strong", {}, "The code"), " says what you want. It is shown beside this lesson."),
     el("p", {}, el("strong", {}, "The state"), " is what Terraform saw last time, kept in a file."),
-    el("p", {}, el("strong", {}, "The cloud"), " is what exists now. The console shows it, and can change it."),
+    el(
+      "p",
+      {},
+      el("strong", {}, "The cloud"),
+      " is what exists now. The console shows it, and can change it.",
+    ),
     el("p", { class: "muted" }, "Terraform is real here and the cloud is emulated, so nothing can do harm."),
   );
 }
@@ -127,5 +142,8 @@ export function welcomeCard() {
 /** @param {CodeFile[]} files */
 export function codeListing(files) {
   if (!files.length) return [el("p", { class: "muted" }, "This lesson has no Terraform code.")];
-  return files.flatMap(({ name, lines }) => [el("h2", {}, name), el("pre", { tabindex: 0 }, lines.join("\n"))]);
+  return files.flatMap(({ name, lines }) => [
+    el("h2", {}, name),
+    el("pre", { tabindex: 0 }, lines.join("\n")),
+  ]);
 }

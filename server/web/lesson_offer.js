@@ -28,7 +28,8 @@ function chosenPrediction() {
 function errand({ errand: words = [], shortfalls }) {
   return [
     el("p", {}, "Make this change in the console: ", el("code", {}, words.join(" "))),
-    shortfalls && el("p", { class: "error lesson-lines", role: "alert" }, ["Not yet.", ...shortfalls].join("\n")),
+    shortfalls &&
+      el("p", { class: "error lesson-lines", role: "alert" }, ["Not yet.", ...shortfalls].join("\n")),
   ];
 }
 
@@ -55,7 +56,8 @@ export function offer(view, play) {
   const step = view.steps[view.at];
   if (view.busy) return [el("p", { role: "status" }, BUSY[view.busy])];
   if (!step) return [...ending(view), buttons()];
-  if (step.result) return [el("p", {}, "This step did not go as the script expects. Go back to try again."), buttons()];
+  if (step.result)
+    return [el("p", {}, "This step did not go as the script expects. Go back to try again."), buttons()];
   if (view.errand) {
     const choices = buttons(button("I did it", "done", "primary"), button("Do it for me", "next"));
     return [narration(step), command(step), ...errand(view), choices];

@@ -1,6 +1,7 @@
 """`driftrig workshop`: its moves over HTTP, and its page in Chromium."""
 
 import json
+import socket
 import subprocess
 import textwrap
 import time
@@ -70,10 +71,10 @@ class Workshop:
 def workshop(driftrig, tmp_path):
     processes = []
 
-    def start(scenario="test.drift", script=WITHOUT_TERRAFORM):
-        (tmp_path / "test.drift").write_text(textwrap.dedent(script).lstrip())
+    def start(scenario="test.drift", *options):
+        (tmp_path / "test.drift").write_text(textwrap.dedent(WITHOUT_TERRAFORM).lstrip())
         process = subprocess.Popen(
-            [driftrig, "workshop", scenario], cwd=tmp_path, stdout=subprocess.PIPE, text=True
+            [driftrig, "workshop", scenario, *options], cwd=tmp_path, stdout=subprocess.PIPE, text=True
         )
         processes.append(process)
         ready, page = process.stdout.readline().split()
@@ -195,6 +196,15 @@ def test_going_back_restores_the_cloud(workshop):
     assert view["at"] == 0 and not any("result" in step for step in view["steps"])
     lesson.play("next")
     assert lesson.ask("snapshot") == clouds[0]
+
+
+def test_a_chosen_port_is_kept_when_going_back(workshop):
+    with socket.create_server(("127.0.0.1", 0)) as finder:
+        port = finder.getsockname()[1]
+    lesson = workshop("test.drift", f"--port={port}")
+    assert f":{port}/" in lesson.page
+    lesson.play("next")
+    assert lesson.play("back")["at"] == 0
 
 
 def test_a_step_spoilt_by_a_stray_change_can_be_taken_again(workshop):
