@@ -5,8 +5,8 @@ import re
 import pytest
 
 
-def run_experiment(rig, *arguments):
-    output = rig.run("run", "--stock", *arguments).stdout
+def run_experiment(rig, *arguments, mode=("--stock",)):
+    output = rig.run("run", *mode, *arguments).stdout
     assert "✓ expect plan empty" in output
     assert "Destroy complete!" in output
     assert "ignored parameter" not in output
@@ -17,15 +17,18 @@ def run_experiment(rig, *arguments):
     "script",
     [
         "adopt-by-import/adopt-by-import.drift",
-        "adopt-by-import/same-address.drift",
         "wrong-group-argument",
         "stop-then-terminate/stop-then-terminate.drift",
-        "stop-then-terminate/apply-while-stopped.drift",
         "silent-address-change",
     ],
 )
 def test_experiment_on_current_tools(rig, script):
     run_experiment(rig, script)
+
+
+def test_every_script_of_the_experiments_in_fast_mode(rig):
+    names = "adopt-by-import wrong-group-argument stop-then-terminate silent-address-change tag-edited"
+    assert "7 passed" in run_experiment(rig, *names.split(), mode=())
 
 
 @pytest.mark.conda

@@ -76,8 +76,11 @@ def terraform(account, cache, tmp_path, pytestconfig):
     def run(*arguments):
         environment = account.environment()
         environment["PATH"] = f"{cache}/current/bin:{environment['PATH']}:{cache}/download"
+        # exec lends its fast provider, and env points that back at the server under test.
+        aim = [f"{name}={environment[name]}" for name in ("AWS_ENDPOINT_URL", "AWS_ACCESS_KEY_ID")]
+        fast = [] if "init" in arguments else [account.server.binary, "exec", "--fast", "--", "env", *aim]
         done = subprocess.run(
-            ["terraform", *arguments, "-no-color"],
+            [*fast, "terraform", *arguments, "-no-color"],
             cwd=tmp_path,
             env=environment,
             capture_output=True,
