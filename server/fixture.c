@@ -144,7 +144,7 @@ static json_t *replace_account(struct call *call, const char *action, const json
 {
     store_begin_write();
     records_clear(call->account);
-    if (!put_regions(*call, regions)) {
+    if (!put_regions(*call, regions) && !store_has_failed()) {
         store_abort();
         return call_fail(call, "InvalidSnapshot", "%s", problem_text());
     }

@@ -204,7 +204,6 @@ static void prepare_process(void)
     sigaction(SIGINT, &stop, NULL);
     sigaction(SIGTERM, &stop, NULL);
     signal(SIGPIPE, SIG_IGN);
-    signal(SIGXFSZ, SIG_IGN); /* a write past the file size limit then fails its call alone */
 
     struct rlimit files;
     if (getrlimit(RLIMIT_NOFILE, &files) == 0) {

@@ -7,6 +7,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
@@ -40,16 +41,19 @@ static MDB_env *open_map(const char *path, unsigned tables, unsigned flags)
     return problem("cannot open %s: %s", path, mdb_strerror(status));
 }
 
-/* The lock lasts as long as the process, however that ends. */
-static bool lock_folder(const char *folder)
+/* Returns the folder's descriptor, or -1. The lock lasts as long as the process, however that ends. */
+static int lock_folder(const char *folder)
 {
     int fd = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (fd < 0)
-        return problem("cannot open %s: %s", folder, strerror(errno));
+    if (fd < 0) {
+        problem_record("cannot open %s: %s", folder, strerror(errno));
+        return -1;
+    }
     if (flock(fd, LOCK_EX | LOCK_NB) == 0)
-        return true;
+        return fd;
     close(fd);
-    return problem("another driftrig is serving %s: stop it, or choose another folder", folder);
+    problem_record("another driftrig is serving %s: stop it, or choose another folder", folder);
+    return -1;
 }
 
 /* Reads every page of a table and, for the main one, of the tables that it names. */
@@ -92,9 +96,11 @@ static bool can_read_everything(MDB_env *environment)
 static bool is_whole(MDB_env *environment, const char *path)
 {
     MDB_envinfo info;
+    MDB_stat layout;
     struct stat file;
-    size_t page = (size_t)sysconf(_SC_PAGESIZE);
     mdb_env_info(environment, &info);
+    mdb_env_stat(environment, &layout);
+    size_t page = layout.ms_psize; /* that of the machine that made the file */
     if (stat(path, &file))
         return false;
     return (size_t)file.st_size >= (info.me_last_pgno + 1) * page ||
@@ -123,17 +129,47 @@ static MDB_env *open_temporary(unsigned tables)
     return environment;
 }
 
+/* The file gets its name only once it is valid, so a first start that is cut short leaves nothing that
+ * the next would refuse. */
+static bool create_file(int folder, const char *path, unsigned tables)
+{
+    const char *draft = text_printf("%s.new", path);
+    unlink(draft);
+    MDB_env *environment = open_map(draft, tables, 0);
+    if (!environment)
+        return false;
+    int status = mdb_env_sync(environment, true);
+    mdb_env_close(environment);
+    if (!status && (rename(draft, path) || fsync(folder)))
+        status = errno;
+    return !status || problem("cannot create %s: %s", path, mdb_strerror(status));
+}
+
+static MDB_env *refuse_truncated(const char *path)
+{
+    return problem("%s is truncated: restore it, or choose another folder", path);
+}
+
 MDB_env *environment_open(const char *folder, unsigned tables)
 {
+    signal(SIGXFSZ, SIG_IGN); /* a write past the file size limit then fails, as on a full disk */
     if (!folder)
         return open_temporary(tables);
-    if (!folder_make(folder) || !lock_folder(folder))
+    int lock = folder_make(folder) ? lock_folder(folder) : -1;
+    if (lock < 0)
         return NULL;
 
     const char *path = text_printf("%s/data.mdb", folder);
+    struct stat file;
+    if (lstat(path, &file) && errno == ENOENT && !create_file(lock, path, tables))
+        return NULL;
+    /* LMDB would take an empty file for a new one, and the loss would go unnoticed. */
+    if (stat(path, &file) == 0 && file.st_size == 0)
+        return refuse_truncated(path);
+
     MDB_env *environment = open_map(path, tables, 0);
     if (!environment || is_whole(environment, path))
         return environment;
     mdb_env_close(environment);
-    return problem("%s is truncated: restore it, or choose another folder", path);
+    return refuse_truncated(path);
 }

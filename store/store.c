@@ -7,6 +7,7 @@
 #include "store/packed.h"
 
 #include <assert.h>
+#include <errno.h>
 #include <string.h>
 
 static const char *const table_names[TABLE_COUNT] = { "meta", "records", "index", "timers", "journal" };
@@ -65,6 +66,15 @@ void store_abort(void)
         store.failure = 0;
 }
 
+static const char *explain(int status)
+{
+    if (status == MDB_MAP_FULL)
+        return "it has reached its largest size";
+    if (status == EIO) /* also LMDB's word for a write that was cut short */
+        return "the disk is full or failing";
+    return mdb_strerror(status);
+}
+
 bool store_commit(void)
 {
     int status = store.failure;
@@ -74,7 +84,12 @@ bool store_commit(void)
         status = mdb_txn_commit(store.open[--store.depth]);
 
     store.failure = store.depth ? status : 0;
-    return !status || problem("the store could not be written: %s", mdb_strerror(status));
+    return !status || problem("the store could not be written: %s", explain(status));
+}
+
+bool store_has_failed(void)
+{
+    return store.failure;
 }
 
 uint64_t store_generation(void)

@@ -30,6 +30,8 @@ void store_begin_write(void);
 /* False, with a problem, if anything in the transaction failed. */
 MUST_CHECK bool store_commit(void);
 void store_abort(void);
+/* Once it has, whatever the transaction finds missing or wrong means nothing. */
+bool store_has_failed(void);
 /* Changes whenever a record may have. */
 uint64_t store_generation(void);
 

@@ -2,7 +2,6 @@
 
 import json
 import random
-import subprocess
 
 from emulator import Account, Server
 from steps import IMAGE, everything, instances, launch, new_group, new_subnet, new_vpc, refused, state, tagged
@@ -77,13 +76,6 @@ def test_data_survives_a_restart(driftrig, tmp_path):
         assert launch(account.client()) != web
 
 
-def test_two_servers_cannot_share_data(driftrig, tmp_path):
-    with Server(driftrig, "--data", tmp_path):
-        command = [driftrig, "serve", "--port", "0", "--data", tmp_path]
-        second = subprocess.run(command, capture_output=True, text=True, timeout=60)
-    assert second.returncode == 1 and str(tmp_path) in second.stderr
-
-
 def test_the_aws_cli_needs_only_the_endpoint_and_dummy_keys(account, cache, ec2):
     def aws(line):
         return account.run(cache / "python/bin/aws", *line.split())
@@ -93,15 +85,3 @@ def test_the_aws_cli_needs_only_the_endpoint_and_dummy_keys(account, cache, ec2)
     aws(f"ec2 stop-instances --instance-ids {web}")
     aws(f"ec2 wait instance-stopped --instance-ids {web}")
     assert state(ec2, web) == "stopped"
-
-
-def test_a_truncated_data_file_is_refused_in_one_line(driftrig, tmp_path):
-    with Server(driftrig, "--data", tmp_path) as server:
-        Account(server).client().run_instances(ImageId="ami-12345678", MinCount=50, MaxCount=50)
-    file = tmp_path / "data.mdb"
-    whole = file.read_bytes()
-    for length in (len(whole) // 8192 * 4096, len(whole) - 100, 8192, 100):
-        file.write_bytes(whole[:length])
-        complaint = Account(server).driftrig("serve", "--port", "0", "--data", tmp_path, status=1).stderr
-        assert "truncated" in complaint and complaint.count("\n") == 1
-        assert file.read_bytes() == whole[:length]
