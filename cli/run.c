@@ -18,6 +18,15 @@ static json_t *find_scripts(const json_t *operands)
     return found;
 }
 
+/* Scripts are dealt out like cards, so that one folder of slow ones does not fall to one share. */
+static json_t *share_of(const json_t *scripts, int64_t shard, int64_t shards)
+{
+    json_t *share = json_array();
+    for (size_t i = (size_t)shard - 1; i < count(scripts, ""); i += (size_t)shards)
+        push(share, json_array_get(scripts, i));
+    return share;
+}
+
 /* Checks every script before any runs, and prints the mistakes. Returns an exit status. */
 static int read_scripts(struct script *scripts, const json_t *found)
 {
@@ -69,9 +78,9 @@ static int run(const json_t *options, const json_t *operands)
         .keeps = get_bool(options, "keep"),
         .verbose = get_bool(options, "verbose"),
     };
-    int64_t jobs = 1, seed;
+    int64_t jobs = 1, seed, shard, shards;
     if (!option_int(options, "jobs", 1, MOST_JOBS, &jobs) ||
-        !option_int(options, "seed", 0, INT64_MAX, &seed))
+        !option_int(options, "seed", 0, INT64_MAX, &seed) || !option_shard(options, &shard, &shards))
         return command_misused();
     if (settings.pauses && jobs > 1) {
         problem_record("--step runs one scenario at a time; leave out -j");
@@ -80,6 +89,7 @@ static int run(const json_t *options, const json_t *operands)
     json_t *found = find_scripts(operands);
     if (!found)
         return command_misused();
+    found = share_of(found, shard, shards);
 
     struct script *scripts = arena_zeroed(count(found, "") * sizeof *scripts);
     int status = read_scripts(scripts, found);
@@ -101,7 +111,7 @@ const struct command run_command = {
     .details = "A scenario is a .drift file, a folder of them, or a name from `driftrig list`.\n"
                "Terraform works in a scratch copy, with local state and dummy keys.",
     .example = "driftrig run tag-edited",
-    .options = OPTIONS(TOOL_OPTIONS, { "jobs", "N", "run N scripts side by side", 'j' },
+    .options = OPTIONS(TOOL_OPTIONS, { "jobs", "N", "run N scripts side by side", 'j' }, SHARD_OPTION,
                        { "step", NULL, "wait for Enter before each command" },
                        { "keep", NULL, "keep each scratch folder, and say where it is" },
                        { "verbose", NULL, "show all that Terraform prints", 'v' },

@@ -124,10 +124,11 @@ set_up_test() {
     have chromedriver || apt_install chromium chromium-driver
     set_up_python
     if [ -z "$conda" ]; then
-        say "without micromamba, mamba or conda, the tests on OpenTofu and on providers 2, 3 and 5 are"
-        say "left out, and the others fetch the AWS provider from Terraform's registry"
+        say "without micromamba, mamba or conda, the tests that need OpenTofu, providers 2, 3 and 5 or"
+        say "actionlint are left out, and the others fetch the AWS provider from Terraform's registry"
         return
     fi
+    conda_install actionlint actionlint
     conda_install opentofu opentofu=1.11.5
     conda_install aws5 terraform=1.9.6 terraform-provider-aws=5.70.0
     conda_install aws3 terraform=0.12.31 terraform-provider-aws=3.63.0
