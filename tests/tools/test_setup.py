@@ -15,9 +15,10 @@ import pytest
 SETUP = Path(__file__).parents[2] / "tools/setup.sh"
 UTILITIES = "chmod curl dirname find flock grep mkdir mktemp mv rm sha256sum touch uname unzip"
 MICROMAMBA = """#!/bin/sh
-echo called >>"$DRIFTRIG_CACHE/calls"
+echo "$5" >>"$DRIFTRIG_CACHE/calls"
 mkdir -p "$5/conda-meta"
-touch "$5/conda-meta/terraform-1.15.5-0.json" "$5/conda-meta/terraform-provider-aws-6.46.0-0.json"
+for record in terraform-1.15.5 terraform-provider-aws-6.46.0; do touch "$5/conda-meta/$record-0.json"; done
+for name in random null tls time; do touch "$5/conda-meta/terraform-provider-$name-3.0.0-0.json"; done
 [ -z "$INTERRUPTED" ]
 """
 
@@ -100,4 +101,5 @@ def test_a_terraform_on_path_is_enough(set_up, path, cache, name):
 def test_an_interrupted_install_is_redone_and_a_whole_one_is_not(set_up, path, cache):
     add_program(path, "micromamba", MICROMAMBA)
     assert [set_up(INTERRUPTED=flag).returncode for flag in ("yes", "", "")] == [1, 0, 0]
-    assert (cache / "calls").read_text().count("called") == 2
+    prefixes = [Path(line).name for line in (cache / "calls").read_text().splitlines()]
+    assert prefixes == ["current", "current", "utility"]
