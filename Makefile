@@ -1,6 +1,5 @@
 # `make` builds build/driftrig. `make demo` and `make test` also install what they need.
 
-PREFIX ?= /usr/local
 CFLAGS ?= -O2 -g
 BUILD ?= build
 
@@ -19,7 +18,7 @@ FOLDERS := base store handlers server scenarios cli
 SOURCES := $(sort $(shell find $(FOLDERS) -name '*.c'))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/library_files.o $(BUILD)/probe_page_files.o $(BUILD)/web_files.o
 
-.PHONY: all demo sanitized install clean
+.PHONY: all demo sanitized clean
 all: $(BUILD)/driftrig
 
 $(BUILD)/driftrig: $(OBJECTS)
@@ -52,11 +51,8 @@ demo:
 sanitized:
 	@+$(SUBMAKE) $(SANITIZED)
 
-install: $(BUILD)/driftrig
-	install -D -m 755 $< "$(DESTDIR)$(PREFIX)/bin/driftrig"
-
 clean:
 	rm -rf build
 
-include tests/tests.mk bench/bench.mk
+include packaging/packaging.mk tests/tests.mk bench/bench.mk
 -include $(OBJECTS:.o=.d)

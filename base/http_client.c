@@ -54,7 +54,7 @@ static const char *target_of(struct endpoint endpoint, const char *route, const 
     return buffer_finish(&target);
 }
 
-static void exchange_with(struct exchange *exchange, const struct evhttp_uri *uri, const char *access_key,
+static void exchange_with(struct exchange *exchange, const struct evhttp_uri *uri, struct endpoint endpoint,
                           const char *target, const json_t *body)
 {
     const char *host = evhttp_uri_get_host(uri);
@@ -63,13 +63,13 @@ static void exchange_with(struct exchange *exchange, const struct evhttp_uri *ur
     exchange->loop = event_base_new();
     struct evhttp_connection *connection =
         evhttp_connection_base_new(exchange->loop, NULL, address, (uint16_t)port);
-    evhttp_connection_set_timeout(connection, PATIENCE_SECONDS);
+    evhttp_connection_set_timeout(connection, endpoint.patience ? endpoint.patience : PATIENCE_SECONDS);
 
     struct evhttp_request *request = evhttp_request_new(on_reply, exchange);
     struct evkeyvalq *headers = evhttp_request_get_output_headers(request);
     evhttp_add_header(headers, "Host", text_printf("%s:%d", host, port));
-    if (access_key)
-        evhttp_add_header(headers, "X-Driftrig-Key", access_key);
+    if (endpoint.access_key)
+        evhttp_add_header(headers, "X-Driftrig-Key", endpoint.access_key);
     if (body) {
         const char *text = to_json(body, JSON_COMPACT);
         evhttp_add_header(headers, "Content-Type", "application/json");
@@ -92,7 +92,7 @@ static json_t *request(struct endpoint endpoint, const char *target, const json_
     bool usable = uri && text_is(evhttp_uri_get_scheme(uri), "http") && evhttp_uri_get_host(uri);
     event_set_log_callback(stay_quiet);
     if (usable)
-        exchange_with(&exchange, uri, endpoint.access_key, target, body);
+        exchange_with(&exchange, uri, endpoint, target, body);
     if (uri)
         evhttp_uri_free(uri);
 

@@ -6,6 +6,7 @@
 struct endpoint {
     const char *url;                 /* http://HOST:PORT */
     const char *access_key, *region; /* either may be NULL */
+    int patience;                    /* seconds to wait for a reply; 0 for five minutes */
 };
 
 /* Sends `body`, if any, to /_driftrig/ROUTE and returns the reply. `query` is an object of further

@@ -10,7 +10,7 @@ WITHOUT_CONDA = $(if $(shell command -v micromamba || command -v mamba || comman
 
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*.c))
 WRITTEN_C = $(filter-out server/wire/shapes_%.c,$(shell find $(FOLDERS) tests bench -name '*.[ch]'))
-SCRIPTS = .ci/run $(shell find * -name '*.sh' -not -path 'build/*')
+SCRIPTS = .ci/run packaging/completion.bash $(shell find * -name '*.sh' -not -path 'build/*')
 
 .PHONY: test unit-tests lint lint-web format
 

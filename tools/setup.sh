@@ -1,5 +1,5 @@
 #!/bin/sh
-# Usage: setup.sh build|terraform|test|lint|bench ...
+# Usage: setup.sh build|terraform|test|lint|bench|image ...
 # Installs what is missing for each purpose: system packages through apt, and the rest into a cache
 # outside the checkout. Running it again, even after an interruption, does only what is left.
 set -eu
@@ -140,6 +140,10 @@ set_up_bench() {
     conda_install moto python=3.12 moto=5.1.22 flask flask-cors
 }
 
+set_up_image() {
+    apt_install buildah debootstrap curl iproute2 procps
+}
+
 fill_web() {
     mkdir "$cache/web"
     cp "$tools/web/package.json" "$tools/web/package-lock.json" "$cache/web"
@@ -160,14 +164,14 @@ set_up_lint() {
     set_up_web_linters
 }
 
-[ $# -gt 0 ] || die "name a purpose: build, terraform, test, lint or bench"
+[ $# -gt 0 ] || die "name a purpose: build, terraform, test, lint, bench or image"
 mkdir -p "$cache"
 # Two checkouts share the cache, and one must not take the other's work for an interrupted install.
 exec 9>"$cache/setup.lock"
 flock 9
 for purpose; do
     case $purpose in
-    build | terraform | test | lint | bench) "set_up_$purpose" ;;
-    *) die "'$purpose' is not one of build, terraform, test, lint and bench" ;;
+    build | terraform | test | lint | bench | image) "set_up_$purpose" ;;
+    *) die "'$purpose' is not one of build, terraform, test, lint, bench and image" ;;
     esac
 done
