@@ -43,14 +43,6 @@ void buffer_printf(struct buffer *buffer, const char *format, ...)
     va_end(arguments);
 }
 
-void buffer_drop(struct buffer *buffer, size_t length)
-{
-    if (!buffer->data)
-        return;
-    buffer->length -= length;
-    memmove(buffer->data, buffer->data + length, buffer->length + 1);
-}
-
 const char *buffer_text(const struct buffer *buffer)
 {
     return buffer->data ? buffer->data : "";

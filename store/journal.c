@@ -93,11 +93,3 @@ int64_t journal_last_sequence(void)
 {
     return get_int(read_totals(), "last");
 }
-
-void journal_clear(const char *account)
-{
-    json_t *totals = read_totals();
-    for (const char *found; (found = store_seek(TABLE_JOURNAL, entry_key(account, ""), ""));)
-        add_to_totals(totals, -1, -(int64_t)store_delete(TABLE_JOURNAL, entry_key(account, found)));
-    store_put(TABLE_META, "journal", totals);
-}

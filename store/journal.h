@@ -15,4 +15,3 @@ bool journal_repeat(const char *account, int64_t sequence);
 json_t *journal_after(const char *account, int64_t sequence);
 json_t *journal_before(const char *account, int64_t sequence);
 int64_t journal_last_sequence(void);
-void journal_clear(const char *account);
