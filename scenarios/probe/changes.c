@@ -208,14 +208,13 @@ static json_t *disassociate_address(const struct subject *subject)
 #define TABLES "aws_route_table aws_default_route_table"
 #define OWN_RULES "aws_vpc_security_group_ingress_rule aws_vpc_security_group_egress_rule"
 /* The types that the console can both tag and delete. */
-#define PLAIN                                                                                                    \
-    GROUPS                                                                                                       \
-        " " TABLES " " OWN_RULES                                                                                 \
-        " aws_vpc aws_default_vpc aws_subnet aws_default_subnet aws_internet_gateway "                           \
-        "aws_egress_only_internet_gateway aws_nat_gateway aws_eip aws_network_interface aws_network_acl "        \
-        "aws_default_network_acl aws_vpc_dhcp_options aws_vpc_endpoint aws_ebs_volume aws_ebs_snapshot aws_ami " \
-        "aws_ami_from_instance aws_key_pair aws_launch_template aws_placement_group aws_ssm_parameter "          \
-        "aws_iam_role aws_iam_instance_profile aws_iam_policy"
+#define PLAIN GROUPS " " TABLES " " OWN_RULES " " OTHERS
+#define OTHERS                                                                                       \
+    "aws_vpc aws_default_vpc aws_subnet aws_default_subnet aws_internet_gateway aws_nat_gateway "    \
+    "aws_egress_only_internet_gateway aws_eip aws_network_interface aws_network_acl "                \
+    "aws_default_network_acl aws_vpc_dhcp_options aws_vpc_endpoint aws_ebs_volume aws_ebs_snapshot " \
+    "aws_ami aws_ami_from_instance aws_key_pair aws_launch_template aws_placement_group "            \
+    "aws_ssm_parameter aws_iam_role aws_iam_instance_profile aws_iam_policy"
 
 static const struct change {
     const char *name, *types;
