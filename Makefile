@@ -54,5 +54,5 @@ sanitized:
 clean:
 	rm -rf build
 
-include packaging/packaging.mk tests/tests.mk bench/bench.mk
+include packaging/packaging.mk tests/tests.mk tests/fuzz/fuzz.mk bench/bench.mk
 -include $(OBJECTS:.o=.d)

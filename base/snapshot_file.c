@@ -1,12 +1,21 @@
 #include "base/snapshot_file.h"
 
 #include "base/file.h"
+#include "base/memory.h"
 #include "base/problem.h"
 #include "base/text.h"
 
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
+
+#define MOST_VALUES 10000000
+
+bool snapshot_check_size(const char *text)
+{
+    return text_tally(text, "{[,") <= MOST_VALUES ||
+           problem("a snapshot can hold at most %d values", MOST_VALUES);
+}
 
 json_t *snapshot_file_read(const char *path)
 {
@@ -15,14 +24,31 @@ json_t *snapshot_file_read(const char *path)
     const char *text = file_read(path, SNAPSHOT_LARGEST);
     if (!text)
         return NULL;
+    if (!snapshot_check_size(text))
+        return problem("%s: %s", path, problem_text());
     json_error_t error;
     json_t *snapshot = json_loads(text, JSON_REJECT_DUPLICATES, &error);
     return snapshot ? snapshot : problem("%s:%d: not valid JSON: %s", path, error.line, error.text);
 }
 
+/* jansson leaves some controls as they are, and the text may reach a terminal. Their visible escapes
+ * are JSON's too, and other letters stay readable. */
+static const char *printable_json(const char *json)
+{
+    struct buffer out = { 0 };
+    while (*json) {
+        struct arena_mark mark = arena_mark();
+        size_t length = strcspn(json, "\n");
+        buffer_printf(&out, "%s\n", text_printable(text_slice(json, length)));
+        json += length + (json[length] == '\n');
+        arena_release(mark);
+    }
+    return buffer_finish(&out);
+}
+
 bool snapshot_file_write(const char *path, const json_t *snapshot)
 {
-    const char *text = text_printf("%s\n", to_json(snapshot, SNAPSHOT_LAYOUT));
+    const char *text = printable_json(to_json(snapshot, SNAPSHOT_LAYOUT));
     if (!text_is(path, "-"))
         return file_write_text(path, text);
     return (fputs(text, stdout) != EOF && fflush(stdout) == 0) ||

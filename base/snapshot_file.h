@@ -7,6 +7,9 @@
 /* Sorted and indented, so that a change to the cloud is a small change to the file. */
 #define SNAPSHOT_LAYOUT (JSON_INDENT(2) | JSON_SORT_KEYS)
 
+/* Fails if the text has far more values than a real snapshot of the largest size. Parsed, the three
+ * bytes of "{}," take a hundred times as much memory. */
+MUST_CHECK bool snapshot_check_size(const char *text);
 /* Checks only that it is JSON; the server checks the rest. */
 MUST_CHECK json_t *snapshot_file_read(const char *path);
 MUST_CHECK bool snapshot_file_write(const char *path, const json_t *snapshot);

@@ -143,6 +143,14 @@ bool text_made_of(const char *text, const char *allowed)
     return text && *text && !text[strspn(text, allowed)];
 }
 
+size_t text_tally(const char *text, const char *wanted)
+{
+    size_t found = 0;
+    for (; *text; text++)
+        found += strchr(wanted, *text) != NULL;
+    return found;
+}
+
 bool text_to_int(const char *text, int64_t least, int64_t most, int64_t *value)
 {
     if (!text || !text_made_of(text + (*text == '-'), DIGITS))

@@ -31,6 +31,8 @@ bool text_ends(const char *text, const char *suffix);
 bool text_among(const char *word, const char *choices);
 /* Whether the text is not empty and has only the allowed characters. */
 bool text_made_of(const char *text, const char *allowed);
+/* How many of the text's bytes are among these. */
+size_t text_tally(const char *text, const char *wanted);
 /* Reads a whole decimal number that lies within the bounds. */
 MUST_CHECK bool text_to_int(const char *text, int64_t least, int64_t most, int64_t *value);
 

@@ -4,6 +4,7 @@ import sys
 from collections.abc import Callable
 
 import fast_mode
+import heap
 import peers
 import probe
 import scale
@@ -16,6 +17,7 @@ def main(build: str, cache: str, *wanted: str) -> None:
             driftrig, f"{cache}/moto/bin/moto_server", f"{build}/bench/fixed_reply"
         ),
         "scale": lambda: scale.compare(driftrig),
+        "heap": lambda: heap.measure(driftrig),
         "fast": lambda: fast_mode.compare(driftrig, terraform),
         "probe": lambda: probe.measure(driftrig, terraform),
     }

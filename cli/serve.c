@@ -44,6 +44,7 @@ static bool read_settings(const json_t *options, struct server_settings *setting
     };
     if (!option_int(options, "port", 0, 65535, &port) || !read_public_url(options, settings) ||
         !option_int(options, "class", 1, LARGEST_CLASS, &settings->students) ||
+        !option_int(options, "max-instances", 1, INT32_MAX, &settings->most_instances) ||
         !option_int(options, "seed", 0, INT64_MAX, &settings->seed))
         return false;
     settings->port = (int)port;
@@ -128,6 +129,7 @@ const struct command serve_command = {
         { "seed", "N", "another seed gives other IDs and addresses (0)" },
         { "clock", "TIME", "hold the clock at this time instead of following the wall clock" },
         { "settle", "SECONDS", "how long states such as pending and stopping last (0)" },
+        { "max-instances", "N", "how many instances an account may have (200000)" },
         { "load", "FILE", "restore this snapshot before the first call" },
         { "account", "ID", "the account that --load fills (" DEFAULT_ACCOUNT ")" },
         { "class", "N", "serve a teacher and N students, and print their handouts" },

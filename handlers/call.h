@@ -18,8 +18,9 @@ struct call {
     const json_t *command; /* the console verb that this is a step of, for the journal */
     const char *fault;     /* the kind of trouble injected into it, for the journal */
     int64_t now;
-    int64_t settle; /* how many seconds a state such as "stopping" lasts */
-    bool strict;    /* images that nobody made do not exist */
+    int64_t settle;         /* how many seconds a state such as "stopping" lasts */
+    bool strict;            /* images that nobody made do not exist */
+    int64_t most_instances; /* in one account, not counting terminated ones */
 
     const struct service *service;
     const struct action *action;

@@ -4,14 +4,14 @@
 #include "handlers/resource.h"
 #include "handlers/service.h"
 
-/* Raise it when resource_indexed() or term_key() makes other keys from the same tables. */
+/* Raise it when resource_store() or term_key() makes other keys from the same tables. */
 #define TERM_SCHEME 1
 
 static const char *index_signature(void)
 {
     json_t *paths = ARRAY(TERM_SCHEME);
     FOR_EACH_TYPE (type) {
-        push(paths, type->name);
+        push(paths, ARRAY(type->name, type->counted));
         for (const struct link *link = type->links; link && link->path; link++)
             push(paths, link->path);
         for (const char *const *path = type->indexes; path && *path; path++)
@@ -24,7 +24,7 @@ static bool index_record(UNUSED void *context, struct shelf shelf, const char *i
 {
     const struct resource_type *type = type_named(shelf.type);
     if (type)
-        record_replace(shelf, id, (struct indexed){ 0 }, resource_indexed(type, shelf, record));
+        resource_store(type, shelf, id, NULL, record);
     return true;
 }
 

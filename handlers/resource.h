@@ -31,6 +31,7 @@ struct resource_type {
     const char *tags_as;   /* the view's member, if not "Tags" */
     bool shows_empty_tags;
     bool global;        /* one for all regions */
+    bool counted;       /* for resource_count() */
     const char *secret; /* a member that the journal must not keep */
     const struct link *links;
     /* Further paths that resources_with() and filters can find records by. Links, tags and
@@ -98,8 +99,11 @@ MUST_CHECK json_t *resource_delete_action(struct call *call, const struct resour
 void resource_drop(struct call *call, const struct resource_type *type, const json_t *record);
 /* Leaves only the ID, which Describe then answers with an empty list instead of NotFound. */
 void resource_expire(struct call *call, const struct resource_type *type, json_t *record);
-/* The index keys of a record; see store/records.h. */
-struct indexed resource_indexed(const struct resource_type *type, struct shelf shelf, const json_t *record);
+/* Replaces a record and what the index derives from it, unseen by the journal. Either may be NULL. */
+void resource_store(const struct resource_type *type, struct shelf shelf, const char *id, const json_t *old,
+                    const json_t *record);
+/* How many of a counted type the account has in all regions, less those that are gone. */
+int64_t resource_count(const struct resource_type *type, const char *account);
 
 json_t *resource_view(struct call *call, const struct resource_type *type, const json_t *record);
 /* The same, at the cost of the record, which becomes the view. */

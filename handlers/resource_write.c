@@ -74,7 +74,7 @@ static void add_terms(json_t *terms, struct shelf shelf, const json_t *record, c
         json_object_set_nocheck(terms, term_key(shelf, path, to_text(value)), YES);
 }
 
-struct indexed resource_indexed(const struct resource_type *type, struct shelf shelf, const json_t *record)
+static struct indexed with_terms(const struct resource_type *type, struct shelf shelf, const json_t *record)
 {
     if (!record)
         return (struct indexed){ 0 };
@@ -92,6 +92,32 @@ struct indexed resource_indexed(const struct resource_type *type, struct shelf s
     return (struct indexed){ record, terms };
 }
 
+/* Counts lie in the index, so they are cleared and rebuilt with it. */
+static const char *count_key(const struct resource_type *type, const char *account)
+{
+    return text_printf("%s/%s", account, type->name);
+}
+
+int64_t resource_count(const struct resource_type *type, const char *account)
+{
+    return get_int(store_get(TABLE_INDEX, count_key(type, account)), "");
+}
+
+static bool is_counted(const struct resource_type *type, const json_t *record)
+{
+    return type->counted && record && !get_bool(record, "Expired") && !resource_is_gone(record);
+}
+
+void resource_store(const struct resource_type *type, struct shelf shelf, const char *id, const json_t *old,
+                    const json_t *record)
+{
+    record_replace(shelf, id, with_terms(type, shelf, old), with_terms(type, shelf, record));
+    int growth = is_counted(type, record) - is_counted(type, old);
+    if (growth)
+        store_put(TABLE_INDEX, count_key(type, shelf.account),
+                  json_integer(resource_count(type, shelf.account) + growth));
+}
+
 static json_t *for_journal(const struct resource_type *type, const json_t *record)
 {
     json_t *copy = copy_of(record);
@@ -106,7 +132,7 @@ static void replace(struct call *call, const struct resource_type *type, const c
     json_t *old = record_get(shelf, id);
     if (json_equal(old, record))
         return;
-    record_replace(shelf, id, resource_indexed(type, shelf, old), resource_indexed(type, shelf, record));
+    resource_store(type, shelf, id, old, record);
 
     const char *key = text_printf("%s %s", type->name, id);
     if (!json_object_get(call->changes, key))

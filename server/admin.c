@@ -243,6 +243,8 @@ static json_t *read_body(struct call *call, const struct request *request)
         return NULL;
     }
     const char *text = buffer_text(&request->body);
+    if (is_snapshot(request) && !snapshot_check_size(text))
+        return call_fail(call, "InvalidSnapshot", "%s", problem_text());
     size_t skip = text_starts(text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
     json_error_t error = { 0 };
     json_t *body = request->body.length

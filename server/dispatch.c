@@ -14,6 +14,8 @@
 
 #include <string.h>
 
+#define DEFAULT_MOST_INSTANCES 200000
+
 static struct cloud_settings cloud;
 static uint64_t calls_made;
 
@@ -47,6 +49,7 @@ struct call call_new(const char *access_key, const char *region)
         .now = clock_now(),
         .settle = cloud.settle,
         .strict = cloud.strict,
+        .most_instances = cloud.most_instances ? cloud.most_instances : DEFAULT_MOST_INSTANCES,
     };
     begin(&call);
     return call;

@@ -10,6 +10,7 @@
 struct cloud_settings {
     int64_t settle;
     bool strict;
+    int64_t most_instances; /* 0 for the default */
 };
 
 /* Call it once the store is open. Fails with a problem. */

@@ -79,8 +79,10 @@ static bool put_record(struct call *call, const struct resource_type *type, cons
     if (!(type ? fixture_check_record(type, id, record) : fixture_check_count(id, record)))
         return false;
     struct shelf shelf = { call->account, call->region, type ? type->name : OCCURRENCES_TYPE };
-    record_replace(shelf, id, (struct indexed){ 0 },
-                   type ? resource_indexed(type, shelf, record) : (struct indexed){ record, NULL });
+    if (type)
+        resource_store(type, shelf, id, NULL, record);
+    else
+        record_replace(shelf, id, (struct indexed){ 0 }, (struct indexed){ record, NULL });
     return true;
 }
 

@@ -4,6 +4,7 @@
 #include "base/problem.h"
 #include "base/text.h"
 #include "base/timestamp.h"
+#include "server/connections.h"
 
 #include <errno.h>
 #include <microhttpd.h>
@@ -13,9 +14,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/queue.h>
-#include <sys/resource.h>
 
-#define MOST_CONNECTIONS 4096
 #define IDLE_SECONDS 120
 #define LONGEST_WAIT_MS 250 /* bounds the delay should a signal land just before the wait */
 
@@ -56,6 +55,7 @@ static void *on_request_line(UNUSED void *context, const char *target, struct MH
 {
     struct exchange *exchange = heap_zeroed(sizeof *exchange);
     char *question_mark = strchr(target, '?');
+    connections_touch(connection);
     exchange->request.connection = connection;
     exchange->request.query = exchange->query = heap_copy(question_mark ? question_mark + 1 : "");
     /* Hides the query from libmicrohttpd, which hangs when some 400 arguments exhaust its pool. */
@@ -204,12 +204,6 @@ static void prepare_process(void)
     sigaction(SIGINT, &stop, NULL);
     sigaction(SIGTERM, &stop, NULL);
     signal(SIGPIPE, SIG_IGN);
-
-    struct rlimit files;
-    if (getrlimit(RLIMIT_NOFILE, &files) == 0) {
-        files.rlim_cur = files.rlim_max;
-        setrlimit(RLIMIT_NOFILE, &files);
-    }
 }
 
 int http_listen(const char *host, int port, const struct http_service *service)
@@ -225,7 +219,8 @@ int http_listen(const char *host, int port, const struct http_service *service)
                               MHD_OPTION_LISTEN_SOCKET, fd,
                               MHD_OPTION_URI_LOG_CALLBACK, on_request_line, NULL,
                               MHD_OPTION_NOTIFY_COMPLETED, on_completed, NULL,
-                              MHD_OPTION_CONNECTION_LIMIT, MOST_CONNECTIONS,
+                              MHD_OPTION_NOTIFY_CONNECTION, connections_track, NULL,
+                              MHD_OPTION_CONNECTION_LIMIT, connections_start(),
                               MHD_OPTION_CONNECTION_TIMEOUT, IDLE_SECONDS,
                               MHD_OPTION_END);
     /* clang-format on */

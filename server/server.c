@@ -59,7 +59,8 @@ int server_start(const struct server_settings *settings)
     guard_start(settings->host, settings->allowed_hosts);
     ids_seed(settings->seed);
     clock_start(settings->fixed_time);
-    bool started = dispatch_start((struct cloud_settings){ settings->settle, settings->strict });
+    bool started = dispatch_start(
+        (struct cloud_settings){ settings->settle, settings->strict, settings->most_instances });
     struct arena_mark mark = arena_mark();
     started = started && classroom_start(settings->students);
     started = started && (!settings->load || load(settings->load, settings->account));

@@ -12,9 +12,10 @@ struct server_settings {
     int64_t fixed_time; /* 0 to follow the wall clock */
     int64_t settle;
     bool strict;
-    int64_t students;    /* the size of the class, or 0; see server/classroom.h */
-    const char *load;    /* a snapshot to restore first, or NULL */
-    const char *account; /* the one to restore it into; NULL for the default */
+    int64_t most_instances; /* in one account; 0 for the default */
+    int64_t students;       /* the size of the class, or 0; see server/classroom.h */
+    const char *load;       /* a snapshot to restore first, or NULL */
+    const char *account;    /* the one to restore it into; NULL for the default */
 };
 
 /* Opens the store and listens. Returns the port, or 0 with a problem. */

@@ -59,6 +59,7 @@ const struct resource_type instance_type = {
     .id_member = "InstanceId",
     .not_found = "InvalidInstanceID.NotFound",
     .malformed = "InvalidInstanceID.Malformed",
+    .counted = true,
     .links = LINKS({ "SubnetId", &subnet_type }),
     .indexes = INDEXES("VpcId", "ImageId", "Placement.GroupId", "IamInstanceProfile.AssociationId"),
     .complete = complete_instance,

@@ -149,16 +149,23 @@ static json_t *replay(struct call *call, const json_t *instances)
     return reservation_of(call, (json_t *)instances);
 }
 
-/* As many as are wanted, if the call's limit and the subnet allow, and never fewer than MinCount. */
+/* As many as are wanted, if the limits and the subnet allow, and never fewer than MinCount. */
 static int64_t how_many(struct call *call, const struct launch *launch)
 {
     int64_t least = get_int(call->input, "MinCount"), most = get_int(call->input, "MaxCount");
+    int64_t existing = resource_count(&instance_type, call->account),
+            allowed = call->most_instances - existing;
     if (least < 1 || most < least)
         call_record_error(call, "InvalidParameterValue",
                           "MinCount must be at least 1, and MaxCount at least MinCount");
     else if (least > MOST_PER_CALL)
         call_record_error(call, "InstanceLimitExceeded", "One call can launch at most %d instances",
                           MOST_PER_CALL);
+    else if (least > allowed)
+        call_record_error(
+            call, "InstanceLimitExceeded",
+            "The account has %ld instances and may have %ld; `serve --max-instances` allows more", existing,
+            call->most_instances);
     else if (most > 1 && *launch_fixed_address(launch->interfaces))
         call_record_error(call, "InvalidParameterCombination",
                           "Several instances cannot share an address or an interface");
@@ -166,6 +173,7 @@ static int64_t how_many(struct call *call, const struct launch *launch)
         return 0;
 
     most = most < MOST_PER_CALL ? most : MOST_PER_CALL;
+    most = most < allowed ? most : allowed;
     int64_t room =
         most > least && has(launch->subnet, "CidrBlock") ? ip_free_in_subnet(call, launch->subnet) : most;
     return room < least ? least : room < most ? room : most;

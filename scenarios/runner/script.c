@@ -9,6 +9,7 @@
 #include <string.h>
 
 #define LARGEST_SCRIPT (4 * MIB)
+#define MOST_LINES 10000
 #define MOST_MISTAKES 20
 
 static const struct script_command *const tables[] = { action_commands, control_commands,
@@ -135,7 +136,10 @@ bool script_read(struct script *script, const char *path, const char *name, stru
     const char *text = file_read(path, LARGEST_SCRIPT);
     if (!text)
         return false;
-    json_t *sources = text_lines(text_replace(text_replace(text, "\r\n", "\n"), "\r", "\n"));
+    text = text_replace(text_replace(text, "\r\n", "\n"), "\r", "\n");
+    if (text_tally(text, "\n") > MOST_LINES)
+        return problem("%s:%d: a script can have at most %d lines", name, MOST_LINES + 1, MOST_LINES);
+    json_t *sources = text_lines(text);
     *script = (struct script){ .name = name, .path = path, .length = count(sources, "") };
     script->lines = arena_zeroed(script->length * sizeof *script->lines);
 

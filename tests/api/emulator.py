@@ -23,11 +23,11 @@ def clean_environment():
 class Server:
     """Leaving the `with` block fails unless SIGTERM ends the server without a sanitizer report."""
 
-    def __init__(self, binary, *flags):
+    def __init__(self, binary, *flags, under=()):
         self.binary = binary
         self.stderr = tempfile.TemporaryFile("w+", errors="replace")  # noqa: SIM115 - closed on exit
         self.process = subprocess.Popen(
-            [binary, "serve", "--port", "0", "--clock", START, *flags],
+            [*under, binary, "serve", "--port", "0", "--clock", START, *flags],
             stdout=subprocess.PIPE,
             stderr=self.stderr,
             env=clean_environment(),

@@ -1,12 +1,15 @@
 """Calls made up from AWS's model, aimed at real resources. Each must be answered properly or
 refused without a trace; the sanitizers and the reply check do the rest of the judging."""
 
+import os
 import random
 import re
 
 import pytest
 from botocore import xform_name
 from botocore.exceptions import ClientError
+from consistency import addresses_used_twice, dangling_references
+from emulator import Account
 from steps import (
     ZONE,
     everything,
@@ -53,7 +56,11 @@ def populate(ec2):
     ec2.associate_address(AllocationId=ec2.allocate_address()["AllocationId"], InstanceId=running)
     ec2.stop_instances(InstanceIds=[stopped])
     ec2.terminate_instances(InstanceIds=[terminated])
-    text = str(everything(ec2))
+    return ids_in(everything(ec2))
+
+
+def ids_in(resources):
+    text = str(resources)
     return {name: sorted(set(re.findall(f"'({p}-[0-9a-f]{{8,}})'", text))) for name, p in PREFIXES.items()}
 
 
@@ -96,3 +103,35 @@ def test_made_up_calls_are_answered_or_refused_without_a_trace(alone, seed):
     assert {e["action"] for e in alone.journal() if e.get("error") and e.get("changes")} <= {
         "TerminateInstances"
     }
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("DRIFTRIG_SEEDS", "2"))))
+def test_the_cloud_is_consistent_after_every_call(alone, seed):
+    """DRIFTRIG_SEEDS=100 searches further. With odd seeds, states such as stopping take time."""
+    ec2, dice, twin = alone.client(), random.Random(seed), Account(alone.server, "111111111111")
+    writes = [a for a in implemented_actions(alone) if not a.startswith(("Describe", "Get"))]
+    populate(ec2)
+    alone.admin("clock", {"settle": seed % 2 * 30})
+    before, changes = alone.admin("snapshot"), 0
+    ids = ids_in(before)
+    for step in range(400):
+        action = dice.choice(writes)
+        request = make_up(ec2.meta.service_model.operation_model(action).input_shape, "", ids, dice)
+        try:
+            getattr(ec2, xform_name(action))(**request)
+        except ClientError as refusal:
+            # As on AWS, a protected instance fails the call but spares only those in its own zone.
+            if (action, refusal.response["Error"]["Code"]) != ("TerminateInstances", "OperationNotPermitted"):
+                assert alone.admin("snapshot") == before, (step, action, request)
+        if step % 20 == 0:
+            alone.admin("clock", {"advance": dice.choice([20, 4000])})
+
+        after = alone.admin("snapshot")
+        if after != before:
+            region = after["regions"][alone.region]
+            assert dangling_references(region) == [], (step, action, request)
+            assert addresses_used_twice(region) == [], (step, action, request)
+            twin.admin("snapshot", after)
+            assert twin.admin("snapshot") == after, (step, action, request)
+            before, ids, changes = after, ids_in(after), changes + 1
+    assert changes > 30, "too few calls change anything for this to show much"

@@ -1,0 +1,16 @@
+/* A snapshot is refused, or else what is then saved restores to the same again. */
+#include "server/dispatch.h"
+#include "server/fixture.h"
+#include "tests/fuzz/fuzz.h"
+
+void fuzz(const char *bytes, size_t length)
+{
+    json_t *snapshot = json_loadb(bytes, length, JSON_REJECT_DUPLICATES, NULL);
+    struct call call = call_new(NULL, NULL);
+    if (!snapshot || !fixture_restore(&call, snapshot))
+        return;
+
+    json_t *saved = fixture_take(&call), *restored = fixture_restore(&call, saved);
+    json_t *saved_again = fixture_take(&call);
+    assert(restored && json_equal(saved, saved_again));
+}
