@@ -26,7 +26,7 @@ static int print_variables(const json_t *options, UNUSED const json_t *operands)
             !get(variables, str(name)))
             printf("unset %s\n", str(name));
     FOR_EACH_MEMBER (name, value, variables)
-        printf("export %s=%s\n", name, words_quote(str(value)));
+        printf("export %s=%s\n", name, words_quote(text_printable(str(value))));
     return EXIT_DONE;
 }
 
