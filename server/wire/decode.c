@@ -7,6 +7,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* The same throughout EC2, though its model does not say so. It bounds the cost of a wildcard filter. */
+#define LONGEST_DESCRIPTION 255
+
 struct decoder {
     struct call *call;
     enum protocol protocol;
@@ -79,6 +82,10 @@ static json_t *check_structure(const struct decoder *decoder, const struct shape
         if (!member)
             return call_fail(decoder->call, code_for(decoder, "UnknownParameter"),
                              "The parameter %s is not recognized", name);
+        if (decoder->protocol == PROTOCOL_EC2 && text_ends(name, "Description") &&
+            text_characters(get_str_or(given, "Value", str(given))) > LONGEST_DESCRIPTION)
+            return fail_value(decoder, name, given,
+                              text_printf("at most %d characters", LONGEST_DESCRIPTION));
         /* In a form, an empty value stands for an unset one unless it could be text or a list. */
         enum shape_kind kind = member->shape->kind;
         bool blank = decoder->from_form && is(given, "", "") && kind != SHAPE_STRING && kind != SHAPE_BLOB &&

@@ -209,3 +209,12 @@ def test_dhcp_options_stay_while_associated(ec2):
         ec2.delete_dhcp_options(DhcpOptionsId=options)
     ec2.associate_dhcp_options(DhcpOptionsId="default", VpcId=vpc)
     ec2.delete_dhcp_options(DhcpOptionsId=options)
+
+
+def test_a_description_takes_255_characters(ec2):
+    subnet = new_subnet(ec2)
+    made = new_interface(ec2, subnet, Description="é" * 255)
+    with refused("InvalidParameterValue"):
+        new_interface(ec2, subnet, Description="x" * 256)
+    with refused("InvalidParameterValue"):
+        ec2.modify_network_interface_attribute(NetworkInterfaceId=made, Description={"Value": "x" * 256})
