@@ -89,7 +89,11 @@ json_t *path_flatten(const json_t *value)
 
 json_t *path_differences(const json_t *before, const json_t *after)
 {
-    json_t *old = path_flatten(before), *new = path_flatten(after);
+    return path_flat_differences(path_flatten(before), path_flatten(after));
+}
+
+json_t *path_flat_differences(json_t *old, json_t *new)
+{
     json_t *both = json_copy(old), *differences = json_array();
     json_object_update(both, new);
     FOR_EACH (path, sorted_keys(both)) {

@@ -17,3 +17,5 @@ const char *path_child(const char *path, const char *name);
 json_t *path_flatten(const json_t *value);
 /* An array of { path, from, to } for each scalar that differs; an absent side is left out. */
 json_t *path_differences(const json_t *before, const json_t *after);
+/* The same for two objects that are flat already. */
+json_t *path_flat_differences(json_t *old, json_t *new);

@@ -6,7 +6,6 @@
 #include "base/text.h"
 #include "base/timestamp.h"
 
-#define START_OF_TIME "2025-01-01T00:00:00Z"
 /* How long a refusal may be retried while nothing else changes. A provider that sleeps needs longer. */
 #define PATIENCE_SECONDS 2
 #define STOCK_PATIENCE_SECONDS 45

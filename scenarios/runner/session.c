@@ -8,7 +8,6 @@
 
 #include <string.h>
 
-#define START_OF_TIME "2025-01-01T00:00:00Z"
 #define SECONDS_PER_LINE 10
 
 static void remark_once(struct session *session, const char *text)

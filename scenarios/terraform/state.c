@@ -93,12 +93,5 @@ static json_t *flatten(const json_t *state)
 
 json_t *state_differences(const json_t *before, const json_t *after)
 {
-    json_t *old = flatten(before), *new = flatten(after), *both = json_copy(old), *differences = json_array();
-    json_object_update(both, new);
-    FOR_EACH (path, sorted_keys(both)) {
-        json_t *from = json_object_get(old, str(path)), *to = json_object_get(new, str(path));
-        if (!json_equal(from, to))
-            push(differences, OBJECT("path", path, "from", from, "to", to));
-    }
-    return differences;
+    return path_flat_differences(flatten(before), flatten(after));
 }
