@@ -44,7 +44,7 @@ static const char *target_of(struct endpoint endpoint, const char *route, const 
 
     struct buffer target = { 0 };
     char separator = '?';
-    buffer_printf(&target, "/_driftrig/%s", route);
+    buffer_printf(&target, OWN_ROUTES "%s", route);
     FOR_EACH_MEMBER (name, value, parameters) {
         char *encoded = evhttp_encode_uri(to_text(value));
         buffer_printf(&target, "%c%s=%s", separator, name, encoded);
@@ -69,7 +69,7 @@ static void exchange_with(struct exchange *exchange, const struct evhttp_uri *ur
     struct evkeyvalq *headers = evhttp_request_get_output_headers(request);
     evhttp_add_header(headers, "Host", text_printf("%s:%d", host, port));
     if (endpoint.access_key)
-        evhttp_add_header(headers, "X-Driftrig-Key", endpoint.access_key);
+        evhttp_add_header(headers, KEY_HEADER, endpoint.access_key);
     if (body) {
         const char *text = to_json(body, JSON_COMPACT);
         evhttp_add_header(headers, "Content-Type", "application/json");

@@ -1,6 +1,7 @@
 /* JSON over HTTP to a driftrig server's own routes, which docs/http.md describes. */
 #pragma once
 
+#include "base/contract.h"
 #include "base/json.h"
 
 struct endpoint {

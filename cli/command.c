@@ -160,7 +160,7 @@ struct endpoint option_endpoint(const json_t *options)
     const char *url = get_str_or(options, "endpoint", variable("AWS_ENDPOINT_URL"));
     const char *region = variable("AWS_REGION");
     return (struct endpoint){
-        .url = url ? url : "http://127.0.0.1:4566",
+        .url = url ? url : text_printf("http://127.0.0.1:%d", DEFAULT_PORT),
         .access_key = variable("AWS_ACCESS_KEY_ID"),
         .region = region ? region : variable("AWS_DEFAULT_REGION"),
     };

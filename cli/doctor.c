@@ -166,7 +166,7 @@ static void print_finding(const char *name, const json_t *found)
 
 static int doctor(const json_t *options, UNUSED const json_t *operands)
 {
-    int64_t port = 4566;
+    int64_t port = DEFAULT_PORT;
     struct fast_settings settings = { 0 };
     if (!option_int(options, "port", 0, 65535, &port) || !option_most_providers(options, &settings))
         return command_misused();

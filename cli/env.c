@@ -6,14 +6,12 @@
 #include <stdio.h>
 #include <string.h>
 
-#define ACCOUNT_DIGITS 12
-
 static int print_variables(const json_t *options, UNUSED const json_t *operands)
 {
     struct endpoint endpoint = option_endpoint(options);
     endpoint.region = get_str_or(options, "region", endpoint.region);
     /* A key that names an account is kept; any other may be real, and must not be printed. */
-    if (!text_made_of(endpoint.access_key, DIGITS) || strlen(endpoint.access_key) != ACCOUNT_DIGITS)
+    if (!account_is_well_formed(endpoint.access_key))
         endpoint.access_key = NULL;
     json_t *variables = emulator_variables(endpoint);
     if (get_bool(options, "json")) {

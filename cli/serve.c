@@ -6,7 +6,6 @@
 #include "server/guard.h"
 #include "server/lesson.h"
 #include "server/server.h"
-#include "server/web.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -33,7 +32,7 @@ static bool read_public_url(const json_t *options, struct server_settings *setti
 
 static bool read_settings(const json_t *options, struct server_settings *settings)
 {
-    int64_t port = 4566;
+    int64_t port = DEFAULT_PORT;
     *settings = (struct server_settings){
         .host = get_str_or(options, "host", "127.0.0.1"),
         .allowed_hosts = get(options, "allow-host"),
@@ -52,7 +51,7 @@ static bool read_settings(const json_t *options, struct server_settings *setting
     const char *settle = get_str_or(options, "settle", "0"), *account = settings->account;
     if (!duration_parse(settle, &settings->settle) || settings->settle > LONGEST_SETTLE)
         return problem("--settle takes a number of seconds, up to a day, not '%s'", settle);
-    if (account && (!text_made_of(account, DIGITS) || strlen(account) != strlen(DEFAULT_ACCOUNT)))
+    if (account && !account_is_well_formed(account))
         return problem("--account takes 12 digits, not '%s'", account);
 
     const char *clock = get_str_or(options, "clock", NULL);
@@ -102,13 +101,13 @@ static int serve(const json_t *options, UNUSED const json_t *operands)
     if (!port)
         return command_failed();
 
-    printf("Ready. %s\n", url_of(settings.host, port));
+    printf(READY "%s\n", url_of(settings.host, port));
     const char *url = public_url(options, settings.host, port);
     if (classroom_is_on())
         hand_out(options, url);
     fflush(stdout);
     if (!classroom_is_on() && !get_bool(options, "quiet"))
-        fprintf(stderr, "The console is at %s" WEB_HOME "\n", url);
+        fprintf(stderr, "The console is at %s" OWN_ROUTES "\n", url);
     server_run();
     return EXIT_DONE;
 }

@@ -4,11 +4,9 @@
  * To refuse, it returns call_fail(); the dispatcher then rolls back whatever it had changed. */
 #pragma once
 
+#include "base/contract.h"
 #include "base/json.h"
 #include "base/text.h"
-
-#define DEFAULT_ACCOUNT "000000000000"
-#define DEFAULT_REGION "us-east-1"
 
 struct call {
     const char *account, *region;

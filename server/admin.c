@@ -23,10 +23,8 @@
 
 #include <string.h>
 
-#define PREFIX "/_driftrig/"
 #define LOCALSTACK_HEALTH "/_localstack/health"
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
-#define KEY_HEADER "X-Driftrig-Key"
 #define LOG_PAGE 1000
 #define LONGEST_ACTOR 64
 
@@ -204,12 +202,12 @@ static const struct route {
 
 bool admin_owns(const struct request *request)
 {
-    return text_starts(request->path, PREFIX) || text_is(request->path, LOCALSTACK_HEALTH);
+    return text_starts(request->path, OWN_ROUTES) || text_is(request->path, LOCALSTACK_HEALTH);
 }
 
 static bool is_snapshot(const struct request *request)
 {
-    return text_is(request->path, PREFIX "snapshot");
+    return text_is(request->path, OWN_ROUTES "snapshot");
 }
 
 size_t admin_body_limit(const struct request *request)
@@ -220,7 +218,8 @@ size_t admin_body_limit(const struct request *request)
 
 static const struct route *find_route(struct call *call, const struct request *request)
 {
-    const char *name = text_is(request->path, LOCALSTACK_HEALTH) ? "health" : request->path + strlen(PREFIX);
+    const char *name =
+        text_is(request->path, LOCALSTACK_HEALTH) ? "health" : request->path + strlen(OWN_ROUTES);
     const char *method = text_is(request->method, "HEAD") ? "GET" : request->method;
     bool named = false;
     for (const struct route *route = routes; route < routes + COUNT_OF(routes); route++) {

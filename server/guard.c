@@ -1,6 +1,7 @@
 #include "server/guard.h"
 
 #include "base/cidr.h"
+#include "base/contract.h"
 #include "base/problem.h"
 #include "base/text.h"
 
@@ -62,7 +63,7 @@ static bool is_foreign_fetch(const struct request *request)
 {
     bool opens_page = text_is(request_header(request, "Sec-Fetch-Mode"), "navigate") &&
                       text_is(request->method, "GET") &&
-                      (!*request->query || text_starts(request->path, "/_driftrig/"));
+                      (!*request->query || text_starts(request->path, OWN_ROUTES));
     return text_among(request_header(request, "Sec-Fetch-Site"), "cross-site same-site") && !opens_page;
 }
 

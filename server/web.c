@@ -1,5 +1,6 @@
 #include "server/web.h"
 
+#include "base/contract.h"
 #include "base/embedded.h"
 #include "base/text.h"
 
@@ -29,9 +30,9 @@ static const char *content_type_of(const char *path)
 
 static const struct embedded_file *file_at(const char *path)
 {
-    if (!text_starts(path, WEB_HOME))
+    if (!text_starts(path, OWN_ROUTES))
         return NULL;
-    const char *name = text_is(path, WEB_HOME) ? "index.html" : path + strlen(WEB_HOME);
+    const char *name = text_is(path, OWN_ROUTES) ? "index.html" : path + strlen(OWN_ROUTES);
     for (const struct embedded_file *file = web_files; file->path; file++)
         if (text_is(file->path, name))
             return file;
@@ -53,7 +54,7 @@ bool web_answer(const struct request *request, struct response *response)
     if (wants_home(request)) {
         response->status = 302;
         response->content_type = "text/plain";
-        response_add_header(response, "Location", WEB_HOME);
+        response_add_header(response, "Location", OWN_ROUTES);
         return true;
     }
 

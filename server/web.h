@@ -3,8 +3,6 @@
 
 #include "server/http.h"
 
-#define WEB_HOME "/_driftrig/"
-
 /* Answers a request for one of the files, or sends a browser that asks for "/" to the console.
  * False, with the response untouched, for any other request. */
 bool web_answer(const struct request *request, struct response *response);

@@ -5,9 +5,8 @@
  * and how often that identity has occurred in the account. */
 #pragma once
 
+#include "base/contract.h"
 #include "store/records.h"
-
-#define OCCURRENCES_TYPE "occurrences"
 
 void ids_seed(int64_t seed);
 /* A number that depends only on the seed, the region and the text. */

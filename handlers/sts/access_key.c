@@ -8,12 +8,6 @@
 #include <string.h>
 
 #define TEMPORARY "ASIA"
-#define ACCOUNT_LENGTH (sizeof DEFAULT_ACCOUNT - 1)
-
-bool account_is_well_formed(const char *text)
-{
-    return text_made_of(text, DIGITS) && strlen(text) == ACCOUNT_LENGTH;
-}
 
 const char *access_key_of(struct identity identity)
 {
@@ -33,13 +27,13 @@ static const char *from_hex(const char *hex)
 struct identity access_key_identity(const char *key)
 {
     struct identity plain = { account_is_well_formed(key) ? key : DEFAULT_ACCOUNT };
-    if (!text_starts(key, TEMPORARY) || strspn(key + strlen(TEMPORARY), DIGITS) < ACCOUNT_LENGTH)
+    if (!text_starts(key, TEMPORARY) || strspn(key + strlen(TEMPORARY), DIGITS) < ACCOUNT_DIGITS)
         return plain;
 
-    const char *account = key + strlen(TEMPORARY), *text = from_hex(account + ACCOUNT_LENGTH);
+    const char *account = key + strlen(TEMPORARY), *text = from_hex(account + ACCOUNT_DIGITS);
     json_t *names = text_made_of(text, ALPHANUMERICS "+=,.@_-/") ? text_split(text, "/") : NULL;
     if (count(names, "") != 2)
         return plain;
-    return (struct identity){ text_slice(account, ACCOUNT_LENGTH), get_str(names, "[0]"),
+    return (struct identity){ text_slice(account, ACCOUNT_DIGITS), get_str(names, "[0]"),
                               get_str(names, "[1]") };
 }

@@ -12,4 +12,3 @@ struct identity {
 /* The key may be NULL. Any that says nothing is the default account. */
 struct identity access_key_identity(const char *key);
 const char *access_key_of(struct identity identity);
-bool account_is_well_formed(const char *text);

@@ -8,8 +8,6 @@
 
 #include <string.h>
 
-#define ACCOUNT_DIGITS 12
-
 static const char *resolve(const struct folder *folder, const char *path)
 {
     return *path == '/' ? path : file_in(folder->path, path);
@@ -94,7 +92,7 @@ const char *folder_endpoint_url(const struct folder *folder)
 /* Any other key stands for the default account and is dropped, since it might be a real one. */
 static const char *account_key(const char *key)
 {
-    return text_made_of(key, DIGITS) && strlen(key) == ACCOUNT_DIGITS ? key : "000000000000";
+    return account_is_well_formed(key) ? key : DEFAULT_ACCOUNT;
 }
 
 bool folder_choose_account(const struct folder *folder, struct endpoint *endpoint)

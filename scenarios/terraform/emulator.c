@@ -14,7 +14,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#define READY "Ready. "
 #define STUCK_AFTER_REPEATS 3
 
 static json_t *environment_without(const char *prefix)

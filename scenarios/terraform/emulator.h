@@ -5,7 +5,6 @@
 
 #include <sys/types.h>
 
-#define DEFAULT_REGION "us-east-1"
 #define START_OF_TIME "2025-01-01T00:00:00Z" /* where scenarios and probes hold the clock */
 #define DUMMY_KEY "driftrig"
 

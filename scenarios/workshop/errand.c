@@ -4,9 +4,6 @@
 #include "base/text.h"
 #include "scenarios/runner/values.h"
 
-/* The snapshot's counts behind IDs, which a detour that was undone may have raised. */
-#define OCCURRENCES "occurrences"
-
 /* An instance that was just told to stop is "stopping" until the next call. */
 static json_t *settled_snapshot(struct endpoint endpoint)
 {
@@ -58,7 +55,7 @@ static json_t *records_of(const json_t *region)
 {
     json_t *records = json_object();
     FOR_EACH_MEMBER (type, shelf, region) {
-        if (text_is(type, OCCURRENCES))
+        if (text_is(type, OCCURRENCES_TYPE)) /* a detour that was undone may have raised these */
             continue;
         FOR_EACH_MEMBER (id, record, shelf)
             json_object_set(records, text_printf("%s %s", type, id), record);

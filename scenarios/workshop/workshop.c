@@ -230,7 +230,7 @@ void workshop_hold(const struct script *script, struct run_settings settings)
 {
     struct workshop workshop = { .script = script, .settings = settings };
     if (begin(&workshop)) {
-        printf("Ready. %s/_driftrig/lesson.html\n", workshop.session.emulator.endpoint.url);
+        printf(READY "%s" OWN_ROUTES "lesson.html\n", workshop.session.emulator.endpoint.url);
         fflush(stdout);
         fputs("Open that address in a browser. Ctrl-C ends the lesson.\n", stderr);
         json_t *move;
