@@ -3,7 +3,7 @@
 #include "base/digest.h"
 #include "base/timestamp.h"
 
-void call_record_error(struct call *call, const char *code, const char *format, ...)
+void call_record_error(struct call *call, unsigned status, const char *code, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -11,7 +11,12 @@ void call_record_error(struct call *call, const char *code, const char *format, 
     va_end(arguments);
     call->error.message = text_clip(call->error.message, 2000);
     call->error.code = code;
-    call->error.status = 400;
+    call->error.status = status;
+}
+
+json_t *call_error_as_json(const struct call *call)
+{
+    return OBJECT("code", call->error.code, "message", call->error.message);
 }
 
 bool call_requires(struct call *call, const json_t *in, const char *member)

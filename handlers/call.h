@@ -39,9 +39,14 @@ struct call {
     json_t *notes;    /* things that a person reading the journal should know */
 };
 
-void call_record_error(struct call *call, const char *code, const char *format, ...) PRINTF_LIKE(3);
-/* Fails the call with HTTP 400 and yields NULL, which also serves as false. */
-#define call_fail(...) (call_record_error(__VA_ARGS__), NULL)
+void call_record_error(struct call *call, unsigned status, const char *code, const char *format, ...)
+    PRINTF_LIKE(4);
+/* Fails the call with that HTTP status and yields NULL, which also serves as false. */
+#define call_fail_with(...) (call_record_error(__VA_ARGS__), NULL)
+/* The same with 400, which is nearly always AWS's choice. */
+#define call_fail(call, ...) call_fail_with(call, 400, __VA_ARGS__)
+/* A failed call's { code, message }. */
+json_t *call_error_as_json(const struct call *call);
 /* For a parameter that AWS takes and driftrig has no state for. */
 #define call_unsupported(call, what) \
     call_fail(call, "UnsupportedOperation", "driftrig does not emulate %s", what)

@@ -108,5 +108,7 @@ int64_t resource_count(const struct resource_type *type, const char *account);
 json_t *resource_view(struct call *call, const struct resource_type *type, const json_t *record);
 /* The same, at the cost of the record, which becomes the view. */
 json_t *resource_into_view(struct call *call, const struct resource_type *type, json_t *record);
+/* Stores the record and gives the reply of an action that has nothing to say. */
+json_t *resource_put_and_finish(struct call *call, const struct resource_type *type, const json_t *record);
 /* Stores the record and returns its view. */
 json_t *resource_put_and_view(struct call *call, const struct resource_type *type, const json_t *record);

@@ -155,6 +155,12 @@ void resource_put_settling(struct call *call, const struct resource_type *type, 
         type->on_due(call, record);
 }
 
+json_t *resource_put_and_finish(struct call *call, const struct resource_type *type, const json_t *record)
+{
+    resource_put(call, type, record);
+    return call_done();
+}
+
 json_t *resource_put_and_view(struct call *call, const struct resource_type *type, const json_t *record)
 {
     resource_put(call, type, record);

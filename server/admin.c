@@ -227,20 +227,15 @@ static const struct route *find_route(struct call *call, const struct request *r
             return route;
         named |= text_is(route->name, name);
     }
-    call_record_error(call, named ? "MethodNotAllowed" : "NotFound", "There is no route %s %s",
-                      request->method, request->path);
-    call->error.status = named ? 405 : 404;
-    return NULL;
+    return call_fail_with(call, named ? 405 : 404, named ? "MethodNotAllowed" : "NotFound",
+                          "There is no route %s %s", request->method, request->path);
 }
 
 static json_t *read_body(struct call *call, const struct request *request)
 {
-    if (request->too_large) {
-        call_record_error(call, "RequestEntityTooLarge", "The body can be at most %zu MiB",
-                          admin_body_limit(request) / MIB);
-        call->error.status = 413;
-        return NULL;
-    }
+    if (request->too_large)
+        return call_fail_with(call, 413, "RequestEntityTooLarge", "The body can be at most %zu MiB",
+                              admin_body_limit(request) / MIB);
     const char *text = buffer_text(&request->body);
     if (is_snapshot(request) && !snapshot_check_size(text))
         return call_fail(call, "InvalidSnapshot", "%s", problem_text());
@@ -285,7 +280,7 @@ void admin_answer(const struct request *request, struct response *response)
     struct call call = { 0 };
     json_t *reply = perform(&call, request);
     if (!reply) {
-        reply = OBJECT("error", OBJECT("code", call.error.code, "message", call.error.message));
+        reply = OBJECT("error", call_error_as_json(&call));
         response->status = call.error.status;
     }
     response->content_type = "application/json";

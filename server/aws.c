@@ -122,12 +122,9 @@ static bool open_envelope(struct envelope *envelope, struct call *call, const st
         return call_fail(call, "IncompleteSignature", "%s", problem_text());
     if (!classroom_admit(call, unknown_key_code(envelope)))
         return false;
-    if (request->too_large) {
-        call_record_error(call, "RequestEntityTooLarge", "A request's body can be at most %zu bytes",
-                          AWS_LARGEST_BODY);
-        call->error.status = 413;
-        return false;
-    }
+    if (request->too_large)
+        return call_fail_with(call, 413, "RequestEntityTooLarge", "A request's body can be at most %zu bytes",
+                              AWS_LARGEST_BODY);
     if (form_problem)
         return call_fail(call, "MalformedQueryString", "%s", form_problem);
     return *envelope->action ||
@@ -212,7 +209,7 @@ void aws_forbid(const struct request *request, struct response *response, const 
     struct call call;
     requests++;
     open_envelope(&envelope, &call, request);
-    call.error = (struct call_error){ "AccessDenied", reason, 403 };
+    call_record_error(&call, 403, "AccessDenied", "%s", reason);
     write_error(&call, &envelope, response);
     write_headers(&call, &envelope, response);
 }

@@ -109,12 +109,6 @@ bool classroom_knows(const char *key)
     return seat_of(key) != NOBODY;
 }
 
-static bool forbid(struct call *call, const char *code, const char *message)
-{
-    call->error = (struct call_error){ code, message, 403 };
-    return false;
-}
-
 /* AssumeRole's key is the issued key followed by the one that it would be outside a class. */
 static bool is_role_in(const char *key, const char *account)
 {
@@ -129,9 +123,9 @@ bool classroom_admit(struct call *call, const char *code)
     int seat = seat_of(call->access_key);
     const char *role_key = seat == NOBODY ? "" : call->access_key + KEY_LENGTH;
     if (seat == NOBODY || (*role_key && !is_role_in(role_key, account_at(seat))))
-        return forbid(call, code,
-                      "This driftrig serves a class, and takes only the keys that it issued. Use the "
-                      "AWS_ACCESS_KEY_ID or the link on your handout");
+        return call_fail_with(call, 403, code,
+                              "This driftrig serves a class, and takes only the keys that it issued. Use the "
+                              "AWS_ACCESS_KEY_ID or the link on your handout");
     call->issued_key = keys[seat];
     call->account = account_at(seat);
     call->access_key = *role_key ? role_key : call->account;
@@ -152,5 +146,5 @@ bool classroom_visit(struct call *call, const char *account)
 bool classroom_reserve(struct call *call, const char *what)
 {
     return !classroom_is_on() || call->issued_key == keys[TEACHER] ||
-           forbid(call, "AccessDenied", text_printf("Only the teacher can %s", what));
+           call_fail_with(call, 403, "AccessDenied", "Only the teacher can %s", what);
 }

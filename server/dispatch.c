@@ -111,9 +111,8 @@ static json_t *run_watched(struct call *call, json_t **unread)
     call->partly_done &= !dry;
     if (!reply || !dry)
         return reply;
-    call_record_error(call, "DryRunOperation", "Request would have succeeded, but DryRun flag is set.");
-    call->error.status = 412;
-    return NULL;
+    return call_fail_with(call, 412, "DryRunOperation",
+                          "Request would have succeeded, but DryRun flag is set.");
 }
 
 /* Reads are too many to journal, unless there is something to tell. */
@@ -177,8 +176,8 @@ json_t *dispatch(struct call *call)
 void dispatch_unimplemented(struct call *call, const char *service, const char *action)
 {
     action = text_clip(text_printable(action), 100);
-    call_record_error(call, "InvalidAction", "driftrig does not implement the action %s of the service %s",
-                      action, service);
+    call_record_error(call, 400, "InvalidAction",
+                      "driftrig does not implement the action %s of the service %s", action, service);
     history_record_alone(call, service, action, OBJECT("unimplemented", YES));
 }
 

@@ -19,8 +19,7 @@
 
 static json_t *refuse(struct call *call, const char *code, int64_t status, const char *message)
 {
-    call_record_error(call, code, "%s", message);
-    call->error.status = (unsigned)status;
+    call_record_error(call, (unsigned)status, code, "%s", message);
     history_record_alone(call, call->service->name, call->action->name, NULL);
     return NULL;
 }

@@ -62,7 +62,7 @@ void history_record(struct call *call, const char *service, const char *action, 
         set(entry, "command", call->command);
     overlay(entry, extra);
     if (call->error.code)
-        set(entry, "error", OBJECT("code", call->error.code, "message", call->error.message));
+        set(entry, "error", call_error_as_json(call));
 
     if (has(entry, "changes") || text_is(service, HISTORY_OWN_SERVICE))
         refusal_count = 0;

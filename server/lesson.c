@@ -12,19 +12,13 @@ void lesson_use_mailbox(const char *folder)
     mailbox = folder;
 }
 
-static json_t *refuse(struct call *call, unsigned status, const char *code, const char *message)
-{
-    call_record_error(call, code, "%s", message);
-    call->error.status = status;
-    return NULL;
-}
-
 static json_t *read_view(struct call *call)
 {
     if (!mailbox)
-        return refuse(call, 404, "NoLesson", "No lesson is open here: run `driftrig workshop SCENARIO`");
+        return call_fail_with(call, 404, "NoLesson",
+                              "No lesson is open here: run `driftrig workshop SCENARIO`");
     json_t *view = file_read_json(file_in(mailbox, MAILBOX_VIEW));
-    return view ? view : refuse(call, 404, "NoLesson", problem_text());
+    return view ? view : call_fail_with(call, 404, "NoLesson", "%s", problem_text());
 }
 
 json_t *lesson_get_view(struct call *call, const json_t *in)
@@ -64,7 +58,7 @@ json_t *lesson_post_move(struct call *call, const json_t *in)
     /* A double click, or a second tab, must not run a step that nobody has read. */
     const char *file = file_in(mailbox, MAILBOX_MOVE);
     if (get_int(move, "turn") != get_int(view, "turn") || has(view, "busy") || file_exists(file))
-        return refuse(call, 409, "OutOfTurn", "The lesson has moved on since that turn");
+        return call_fail_with(call, 409, "OutOfTurn", "The lesson has moved on since that turn");
     return file_write_text(file, to_json(move, 0)) ? move
                                                    : call_fail(call, "MailboxFailed", "%s", problem_text());
 }

@@ -17,9 +17,7 @@ static bool is_teacher(struct call *call)
 {
     if (classroom_is_on())
         return classroom_reserve(call, "see or change the class");
-    call_record_error(call, "NoClass", "This server has no class: start it with --class N");
-    call->error.status = 404;
-    return false;
+    return call_fail_with(call, 404, "NoClass", "This server has no class: start it with --class N");
 }
 
 /* The teacher's hand in a student's account. */
@@ -130,7 +128,7 @@ static json_t *push_to(const json_t *student, const char *region, const json_t *
 
     struct target target;
     if (!console_run_on(&call, words, &target))
-        return OBJECT("error", OBJECT("code", call.error.code, "message", call.error.message));
+        return OBJECT("error", call_error_as_json(&call));
     store_begin_read();
     json_t *baseline = repair_baseline(&call, &target, sequence);
     store_abort();

@@ -65,8 +65,7 @@ static json_t *associate_dhcp_options(struct call *call, const json_t *in)
     if (!vpc || (!none && !resource_get(call, &dhcp_options_type, id)))
         return NULL;
     set(vpc, "DhcpOptionsId", none ? NULL : id);
-    resource_put(call, &vpc_type, vpc);
-    return call_done();
+    return resource_put_and_finish(call, &vpc_type, vpc);
 }
 
 static json_t *delete_dhcp_options(struct call *call, UNUSED const json_t *in)

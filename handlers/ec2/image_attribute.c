@@ -29,14 +29,6 @@ static json_t *describe_image_attribute(struct call *call, const json_t *in)
     return reply;
 }
 
-static json_t *store_changed(struct call *call, const json_t *image)
-{
-    if (!image)
-        return NULL;
-    resource_put(call, &image_type, image);
-    return call_done();
-}
-
 static json_t *modify_image_attribute(struct call *call, const json_t *in)
 {
     json_t *image = image_get_own(call, get_str(in, "ImageId"));
@@ -53,7 +45,7 @@ static json_t *modify_image_attribute(struct call *call, const json_t *in)
         return call_fail(call, "InvalidParameterCombination", "No attributes specified.");
     else if (!sharing_change(call, image, get(in, "LaunchPermission"), in, "UserGroups"))
         return NULL;
-    return store_changed(call, image);
+    return resource_put_and_finish(call, &image_type, image);
 }
 
 static json_t *reset_image_attribute(struct call *call, const json_t *in)
@@ -62,7 +54,7 @@ static json_t *reset_image_attribute(struct call *call, const json_t *in)
     json_t *image = image_get_own(call, get_str(in, "ImageId"));
     unset(image, "Public");
     unset(image, "SharedWith");
-    return store_changed(call, image);
+    return image ? resource_put_and_finish(call, &image_type, image) : NULL;
 }
 
 static json_t *enable_image_deprecation(struct call *call, const json_t *in)
@@ -74,14 +66,14 @@ static json_t *enable_image_deprecation(struct call *call, const json_t *in)
     if (!timestamp_parse(get_str(in, "DeprecateAt"), &time) || time < call->now)
         return call_fail(call, "InvalidParameterValue", "DeprecateAt cannot be in the past");
     set(image, "DeprecationTime", timestamp_text((time + MINUTE / 2) / MINUTE * MINUTE));
-    return store_changed(call, image);
+    return resource_put_and_finish(call, &image_type, image);
 }
 
 static json_t *disable_image_deprecation(struct call *call, const json_t *in)
 {
     json_t *image = image_get_own(call, get_str(in, "ImageId"));
     unset(image, "DeprecationTime");
-    return store_changed(call, image);
+    return image ? resource_put_and_finish(call, &image_type, image) : NULL;
 }
 
 /* Terraform asks this of every image that a data source finds. */

@@ -187,8 +187,7 @@ static json_t *modify_instance_attribute(struct call *call, const json_t *in)
         set(instance, shown_as(chosen), value);
     else if (!chosen->change(call, instance, value))
         return NULL;
-    resource_put(call, &instance_type, instance);
-    return call_done();
+    return resource_put_and_finish(call, &instance_type, instance);
 }
 
 const struct action instance_attribute_actions[] = {

@@ -50,8 +50,7 @@ static json_t *modify_private_dns_name_options(struct call *call, const json_t *
         return NULL;
     set(options, "HostnameType", hostname_type);
     copy_members(options, in, "EnableResourceNameDnsARecord EnableResourceNameDnsAAAARecord");
-    resource_put(call, &instance_type, instance);
-    return call_done();
+    return resource_put_and_finish(call, &instance_type, instance);
 }
 
 bool instance_set_cpu_options(struct call *call, json_t *instance, const json_t *options)
@@ -82,8 +81,7 @@ static json_t *modify_instance_capacity_reservation_attributes(struct call *call
     if (!instance || !call_refuses(call, in, "CapacityReservationSpecification.CapacityReservationTarget"))
         return NULL;
     copy_members(instance, in, "CapacityReservationSpecification");
-    resource_put(call, &instance_type, instance);
-    return call_done();
+    return resource_put_and_finish(call, &instance_type, instance);
 }
 
 static json_t *set_monitoring(struct call *call, const json_t *in)

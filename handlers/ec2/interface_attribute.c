@@ -52,8 +52,7 @@ static json_t *modify_network_interface_attribute(struct call *call, const json_
             return NULL;
         set(interface, "Groups", groups);
     }
-    resource_put(call, &network_interface_type, interface);
-    return call_done();
+    return resource_put_and_finish(call, &network_interface_type, interface);
 }
 
 const struct action interface_attribute_actions[] = {

@@ -49,8 +49,7 @@ static json_t *attach_internet_gateway(struct call *call, const json_t *in)
                          vpc_id);
 
     set(gateway, "Attachments", ARRAY(OBJECT("VpcId", vpc_id)));
-    resource_put(call, &internet_gateway_type, gateway);
-    return call_done();
+    return resource_put_and_finish(call, &internet_gateway_type, gateway);
 }
 
 static json_t *detach_internet_gateway(struct call *call, const json_t *in)
@@ -70,8 +69,7 @@ static json_t *detach_internet_gateway(struct call *call, const json_t *in)
                              vpc_id, str(interface_id));
 
     unset(gateway, "Attachments");
-    resource_put(call, &internet_gateway_type, gateway);
-    return call_done();
+    return resource_put_and_finish(call, &internet_gateway_type, gateway);
 }
 
 static json_t *delete_internet_gateway(struct call *call, const json_t *in)

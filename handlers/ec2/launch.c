@@ -13,6 +13,7 @@ struct launch {
     const json_t *in;
     json_t *image, *type, *subnet, *interfaces;
     json_t *tags, *volume_tags, *interface_tags;
+    int64_t number;
 };
 
 static bool resolve(struct call *call, struct launch *launch)
@@ -149,34 +150,33 @@ static json_t *replay(struct call *call, const json_t *instances)
     return reservation_of(call, (json_t *)instances);
 }
 
-/* As many as are wanted, if the limits and the subnet allow, and never fewer than MinCount. */
-static int64_t how_many(struct call *call, const struct launch *launch)
+/* Settles on as many as are wanted, if the limits and the subnet allow, and never fewer than MinCount. */
+static bool choose_number(struct call *call, struct launch *launch)
 {
     int64_t least = get_int(call->input, "MinCount"), most = get_int(call->input, "MaxCount");
     int64_t existing = resource_count(&instance_type, call->account),
             allowed = call->most_instances - existing;
     if (least < 1 || most < least)
-        call_record_error(call, "InvalidParameterValue",
-                          "MinCount must be at least 1, and MaxCount at least MinCount");
-    else if (least > MOST_PER_CALL)
-        call_record_error(call, "InstanceLimitExceeded", "One call can launch at most %d instances",
-                          MOST_PER_CALL);
-    else if (least > allowed)
-        call_record_error(
+        return call_fail(call, "InvalidParameterValue",
+                         "MinCount must be at least 1, and MaxCount at least MinCount");
+    if (least > MOST_PER_CALL)
+        return call_fail(call, "InstanceLimitExceeded", "One call can launch at most %d instances",
+                         MOST_PER_CALL);
+    if (least > allowed)
+        return call_fail(
             call, "InstanceLimitExceeded",
             "The account has %ld instances and may have %ld; `serve --max-instances` allows more", existing,
             call->most_instances);
-    else if (most > 1 && *launch_fixed_address(launch->interfaces))
-        call_record_error(call, "InvalidParameterCombination",
-                          "Several instances cannot share an address or an interface");
-    if (call->error.code)
-        return 0;
+    if (most > 1 && *launch_fixed_address(launch->interfaces))
+        return call_fail(call, "InvalidParameterCombination",
+                         "Several instances cannot share an address or an interface");
 
     most = most < MOST_PER_CALL ? most : MOST_PER_CALL;
     most = most < allowed ? most : allowed;
     int64_t room =
         most > least && has(launch->subnet, "CidrBlock") ? ip_free_in_subnet(call, launch->subnet) : most;
-    return room < least ? least : room < most ? room : most;
+    launch->number = room < least ? least : room < most ? room : most;
+    return true;
 }
 
 static json_t *run_instances(struct call *call, const json_t *in)
@@ -186,12 +186,13 @@ static json_t *run_instances(struct call *call, const json_t *in)
         return earlier ? replay(call, earlier) : NULL;
 
     struct launch launch = { .in = launch_request(call, in) };
-    int64_t number = launch.in && resolve(call, &launch) ? how_many(call, &launch) : 0;
-    json_t *first = number ? first_instance(call, &launch) : NULL, *views = json_array();
+    if (!launch.in || !resolve(call, &launch) || !choose_number(call, &launch))
+        return NULL;
+    json_t *first = first_instance(call, &launch), *views = json_array();
     if (!first)
         return NULL;
 
-    for (int64_t index = 0; index < number; index++) {
+    for (int64_t index = 0; index < launch.number; index++) {
         json_t *instance = copy_of(first);
         set(instance, "InstanceId", sibling_id(get_str(first, "InstanceId"), index));
         set(instance, "AmiLaunchIndex", index);

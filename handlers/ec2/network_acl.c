@@ -177,8 +177,7 @@ static json_t *change_entry(struct call *call, const json_t *in, bool must_exist
                          "The network ACL %s entry %ld", exists ? "already has" : "has no", number);
 
     set_entry(acl, egress, number, entry);
-    resource_put(call, &network_acl_type, acl);
-    return call_done();
+    return resource_put_and_finish(call, &network_acl_type, acl);
 }
 
 static json_t *create_network_acl_entry(struct call *call, const json_t *in)

@@ -114,8 +114,7 @@ static json_t *modify_instance_placement(struct call *call, const json_t *in)
     if ((get(in, "GroupName") || get(in, "GroupId")) && !instance_set_placement_group(call, instance, in))
         return NULL;
     copy_members(get(instance, "Placement"), in, "Tenancy");
-    resource_put(call, &instance_type, instance);
-    return call_done();
+    return resource_put_and_finish(call, &instance_type, instance);
 }
 
 const struct action placement_group_actions[] = {

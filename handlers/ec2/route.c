@@ -172,8 +172,7 @@ static json_t *store_route(struct call *call, const json_t *in, const struct des
     push(get(to->table, "Routes"), OBJECT(to->member, to->text, target->member, id));
     FOR_EACH (member, ARRAY("DestinationPrefixListId", "DestinationIpv6CidrBlock", "DestinationCidrBlock"))
         set(to->table, "Routes", list_sorted(get(to->table, "Routes"), str(member)));
-    resource_put(call, &route_table_type, to->table);
-    return call_done();
+    return resource_put_and_finish(call, &route_table_type, to->table);
 }
 
 static json_t *create_route(struct call *call, const json_t *in)
@@ -210,8 +209,7 @@ static json_t *delete_route(struct call *call, const json_t *in)
     if (!read_destination(call, in, &to) || !check_own_route(call, &to))
         return NULL;
     list_remove(get(to.table, "Routes"), to.member, to.text);
-    resource_put(call, &route_table_type, to.table);
-    return call_done();
+    return resource_put_and_finish(call, &route_table_type, to.table);
 }
 
 const struct action route_actions[] = {

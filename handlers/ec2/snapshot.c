@@ -148,8 +148,7 @@ static json_t *modify_snapshot_attribute(struct call *call, const json_t *in)
         return call_unsupported(call, "product codes");
     if (!snapshot || !sharing_change(call, snapshot, get(in, "CreateVolumePermission"), in, "GroupNames"))
         return NULL;
-    resource_put(call, &snapshot_type, snapshot);
-    return call_done();
+    return resource_put_and_finish(call, &snapshot_type, snapshot);
 }
 
 const struct action snapshot_actions[] = {

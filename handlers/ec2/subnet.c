@@ -154,8 +154,7 @@ static json_t *modify_subnet_attribute(struct call *call, const json_t *in)
     if (get_bool(in, "AssignIpv6AddressOnCreation.Value") && !subnet_ipv6_block(subnet).width)
         return call_fail(call, "InvalidParameterValue",
                          "The subnet has no IPv6 block to assign addresses from");
-    resource_put(call, &subnet_type, subnet);
-    return call_done();
+    return resource_put_and_finish(call, &subnet_type, subnet);
 }
 
 static json_t *association_reply(struct call *call, const json_t *subnet, json_t *association,

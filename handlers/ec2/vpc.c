@@ -116,8 +116,7 @@ static json_t *modify_vpc_attribute(struct call *call, const json_t *in)
     }
     if (changed != 1)
         return call_fail(call, "InvalidParameterCombination", "Modify exactly one attribute in each call");
-    resource_put(call, &vpc_type, vpc);
-    return call_done();
+    return resource_put_and_finish(call, &vpc_type, vpc);
 }
 
 static json_t *modify_vpc_tenancy(struct call *call, const json_t *in)

@@ -17,9 +17,10 @@ struct cidr vpc_read_block(struct call *call, const char *text, const char *rang
 {
     struct cidr block = cidr_parse(text);
     if (block.width != 32)
-        call_record_error(call, "InvalidParameterValue", "'%s' is not a valid IPv4 CIDR block", text);
+        call_record_error(call, 400, "InvalidParameterValue", "'%s' is not a valid IPv4 CIDR block", text);
     else if (block.length < 16 || block.length > 28)
-        call_record_error(call, range_error, "The CIDR '%s' is invalid: a block must be /16 to /28", text);
+        call_record_error(call, 400, range_error, "The CIDR '%s' is invalid: a block must be /16 to /28",
+                          text);
     else
         return block;
     return (struct cidr){ 0 };

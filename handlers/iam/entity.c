@@ -7,14 +7,13 @@
 
 #define LONGEST_PATH 512
 
-void iam_set_status(struct call *call)
+unsigned iam_status_of(const char *code)
 {
-    if (text_is(call->error.code, "NoSuchEntity"))
-        call->error.status = 404;
-    else if (text_among(call->error.code, "EntityAlreadyExists DeleteConflict LimitExceeded"))
-        call->error.status = 409;
-    else if (text_is(call->error.code, "AccessDenied"))
-        call->error.status = 403;
+    if (text_is(code, "NoSuchEntity"))
+        return 404;
+    if (text_among(code, "EntityAlreadyExists DeleteConflict LimitExceeded"))
+        return 409;
+    return text_is(code, "AccessDenied") ? 403 : 400;
 }
 
 bool entity_check_name(struct call *call, const char *member, const char *name, size_t longest)
@@ -72,12 +71,6 @@ const char *entity_resource(const struct resource_type *type, const json_t *reco
 const char *entity_arn(const struct call *call, const struct resource_type *type, const json_t *record)
 {
     return get_str_or(record, "Arn", call_arn(call, "iam", entity_resource(type, record)));
-}
-
-json_t *entity_store(struct call *call, const struct resource_type *type, const json_t *record)
-{
-    resource_put(call, type, record);
-    return call_done();
 }
 
 json_t *entity_views(struct call *call, const struct resource_type *type, const json_t *records,

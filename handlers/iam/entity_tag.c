@@ -20,8 +20,9 @@ static json_t *get_tagged(struct call *call, const json_t *in)
 static json_t *tag_entity(struct call *call, const json_t *in)
 {
     json_t *record = get_tagged(call, in);
-    return record && tags_add(call, record, get(in, "Tags")) ? entity_store(call, type_meant(in), record)
-                                                             : NULL;
+    return record && tags_add(call, record, get(in, "Tags"))
+               ? resource_put_and_finish(call, type_meant(in), record)
+               : NULL;
 }
 
 static json_t *untag_entity(struct call *call, const json_t *in)
@@ -31,7 +32,7 @@ static json_t *untag_entity(struct call *call, const json_t *in)
         return NULL;
     FOR_EACH (key, get(in, "TagKeys"))
         tags_remove(record, str(key));
-    return entity_store(call, type_meant(in), record);
+    return resource_put_and_finish(call, type_meant(in), record);
 }
 
 static json_t *list_entity_tags(struct call *call, const json_t *in)

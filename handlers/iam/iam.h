@@ -10,8 +10,8 @@
 extern const struct resource_type instance_profile_type, policy_type, role_type;
 
 /* Fails the call with one of IAM's codes, which each have their own HTTP status. */
-#define iam_fail(call, ...) (call_record_error(call, __VA_ARGS__), iam_set_status(call), NULL)
-void iam_set_status(struct call *call);
+#define iam_fail(call, code, ...) call_fail_with(call, iam_status_of(code), code, __VA_ARGS__)
+unsigned iam_status_of(const char *code);
 
 /* ---- entity.c ---- */
 /* A record named by the input, with its path, tags and a unique ID that has this prefix. */
@@ -23,8 +23,6 @@ MUST_CHECK json_t *entity_get(struct call *call, const struct resource_type *typ
 /* What follows the account in its ARN, such as "role/path/name". */
 const char *entity_resource(const struct resource_type *type, const json_t *record);
 const char *entity_arn(const struct call *call, const struct resource_type *type, const json_t *record);
-/* Stores the record and gives the reply of an action that has nothing to say. */
-json_t *entity_store(struct call *call, const struct resource_type *type, const json_t *record);
 /* The views of the records under the input's PathPrefix. */
 json_t *entity_views(struct call *call, const struct resource_type *type, const json_t *records,
                      const json_t *in);

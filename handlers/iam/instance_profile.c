@@ -61,7 +61,7 @@ static json_t *add_role_to_instance_profile(struct call *call, const json_t *in)
     if (has(profile, "RoleName"))
         return iam_fail(call, "LimitExceeded", "An instance profile holds only one role.");
     copy_members(profile, role, "RoleName");
-    return entity_store(call, &instance_profile_type, profile);
+    return resource_put_and_finish(call, &instance_profile_type, profile);
 }
 
 static json_t *remove_role_from_instance_profile(struct call *call, const json_t *in)
@@ -74,7 +74,7 @@ static json_t *remove_role_from_instance_profile(struct call *call, const json_t
         return iam_fail(call, "NoSuchEntity", "The role %s is not in the instance profile.",
                         get_str(in, "RoleName"));
     unset(profile, "RoleName");
-    return entity_store(call, &instance_profile_type, profile);
+    return resource_put_and_finish(call, &instance_profile_type, profile);
 }
 
 /* Instances that use it do not stand in the way: they go on naming it. */

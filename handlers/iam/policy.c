@@ -166,7 +166,7 @@ static json_t *set_default_policy_version(struct call *call, const json_t *in)
     if (!get_version(call, policy, in))
         return NULL;
     set(policy, "DefaultVersionId", get(in, "VersionId"));
-    return entity_store(call, &policy_type, policy);
+    return resource_put_and_finish(call, &policy_type, policy);
 }
 
 static json_t *delete_policy_version(struct call *call, const json_t *in)
@@ -177,7 +177,7 @@ static json_t *delete_policy_version(struct call *call, const json_t *in)
     if (is(policy, "DefaultVersionId", get_str(in, "VersionId")))
         return iam_fail(call, "DeleteConflict", "Cannot delete the default version of a policy.");
     list_remove(get(policy, "Versions"), "VersionId", get_str(in, "VersionId"));
-    return entity_store(call, &policy_type, policy);
+    return resource_put_and_finish(call, &policy_type, policy);
 }
 
 const struct action policy_actions[] = {

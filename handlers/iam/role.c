@@ -81,8 +81,9 @@ static json_t *update_role(struct call *call, const json_t *in)
 static json_t *update_assume_role_policy(struct call *call, const json_t *in)
 {
     json_t *role = entity_get(call, &role_type, in);
-    return role && set_trust(call, role, get_str(in, "PolicyDocument")) ? entity_store(call, &role_type, role)
-                                                                        : NULL;
+    return role && set_trust(call, role, get_str(in, "PolicyDocument"))
+               ? resource_put_and_finish(call, &role_type, role)
+               : NULL;
 }
 
 static json_t *change_permissions_boundary(struct call *call, const json_t *in)
@@ -90,7 +91,7 @@ static json_t *change_permissions_boundary(struct call *call, const json_t *in)
     json_t *role = entity_get(call, &role_type, in);
     if (!role || !set_boundary(call, role, get_str(in, "PermissionsBoundary")))
         return NULL;
-    return entity_store(call, &role_type, role);
+    return resource_put_and_finish(call, &role_type, role);
 }
 
 static json_t *delete_role(struct call *call, const json_t *in)

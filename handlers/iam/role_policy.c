@@ -13,7 +13,7 @@ static json_t *put_role_policy(struct call *call, const json_t *in)
     json_t *policies = has(role, "InlinePolicies") ? get(role, "InlinePolicies") : json_object();
     json_object_set(policies, name, VALUE(document));
     set(role, "InlinePolicies", policies);
-    return entity_store(call, &role_type, role);
+    return resource_put_and_finish(call, &role_type, role);
 }
 
 static json_t *get_inline(struct call *call, const json_t *role, const char *name)
@@ -39,7 +39,7 @@ static json_t *delete_role_policy(struct call *call, const json_t *in)
     if (!role || !get_inline(call, role, get_str(in, "PolicyName")))
         return NULL;
     json_object_del(get(role, "InlinePolicies"), get_str(in, "PolicyName"));
-    return entity_store(call, &role_type, role);
+    return resource_put_and_finish(call, &role_type, role);
 }
 
 static json_t *list_role_policies(struct call *call, const json_t *in)
@@ -57,7 +57,7 @@ static json_t *attach_role_policy(struct call *call, const json_t *in)
     if (!list_contains(get(role, "Policies"), policy_reference(policy)))
         push(list_at(role, "Policies"), policy_reference(policy));
     set(role, "Policies", list_sorted(get(role, "Policies"), ""));
-    return entity_store(call, &role_type, role);
+    return resource_put_and_finish(call, &role_type, role);
 }
 
 static json_t *detach_role_policy(struct call *call, const json_t *in)
@@ -69,7 +69,7 @@ static json_t *detach_role_policy(struct call *call, const json_t *in)
     if (!list_remove(get(role, "Policies"), "", policy_reference(policy)))
         return iam_fail(call, "NoSuchEntity", "Policy %s is not attached to the role.",
                         get_str(in, "PolicyArn"));
-    return entity_store(call, &role_type, role);
+    return resource_put_and_finish(call, &role_type, role);
 }
 
 static json_t *list_attached_role_policies(struct call *call, const json_t *in)

@@ -17,8 +17,7 @@ static json_t *add_tags_to_resource(struct call *call, const json_t *in)
     json_t *parameter = get_tagged(call, in);
     if (!parameter || !tags_add(call, parameter, get(in, "Tags")))
         return NULL;
-    resource_put(call, &parameter_type, parameter);
-    return call_done();
+    return resource_put_and_finish(call, &parameter_type, parameter);
 }
 
 static json_t *remove_tags_from_resource(struct call *call, const json_t *in)
@@ -28,8 +27,7 @@ static json_t *remove_tags_from_resource(struct call *call, const json_t *in)
         return NULL;
     FOR_EACH (key, get(in, "TagKeys"))
         tags_remove(parameter, str(key));
-    resource_put(call, &parameter_type, parameter);
-    return call_done();
+    return resource_put_and_finish(call, &parameter_type, parameter);
 }
 
 static json_t *list_tags_for_resource(struct call *call, const json_t *in)

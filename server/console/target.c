@@ -54,12 +54,9 @@ static json_t *find_match(struct call *call, const char *text, const char *types
     const struct resource_type *type = type_of_id(text);
     if (!has(matches, "") && type && resource_find(call, type, text)) /* it exists without being stored */
         return OBJECT("type", type->name, "id", text, "region", call->region);
-    if (!has(matches, "")) {
-        call_record_error(call, "TargetNotFound", "no %s has the ID or name '%s' in account %s",
-                          types ? text_replace(types, " ", " or ") : "resource", text, call->account);
-        call->error.status = 404;
-        return NULL;
-    }
+    if (!has(matches, ""))
+        return call_fail_with(call, 404, "TargetNotFound", "no %s has the ID or name '%s' in account %s",
+                              types ? text_replace(types, " ", " or ") : "resource", text, call->account);
     if (count(matches, "") > 1)
         return call_fail(call, "AmbiguousTarget", "'%s' names %zu resources; give one of their IDs: %s", text,
                          count(matches, ""), text_join(collect(matches, "[].id"), ", "));
