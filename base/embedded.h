@@ -9,3 +9,6 @@ struct embedded_file {
     const char *bytes;
     size_t length;
 };
+
+/* NULL if the table has no such file. */
+const struct embedded_file *embedded_find(const struct embedded_file *table, const char *path);

@@ -32,10 +32,8 @@ bool file_read_bytes(const char *path, size_t most, struct buffer *out)
     return out->length <= most || problem("%s is larger than the limit of %zu MiB", path, most / MIB);
 }
 
-char *file_read(const char *path, size_t most)
+const char *file_read(const char *path, size_t most)
 {
-    static const char byte_order_mark[] = "\xEF\xBB\xBF";
-
     struct buffer bytes = { 0 };
     if (!file_read_bytes(path, most, &bytes)) {
         buffer_release(&bytes);
@@ -45,7 +43,7 @@ char *file_read(const char *path, size_t most)
     char *text = buffer_finish(&bytes);
     if (strlen(text) != length)
         return problem("%s is not UTF-8 text (it may be UTF-16): save it as UTF-8", path);
-    return text + (text_starts(text, byte_order_mark) ? strlen(byte_order_mark) : 0);
+    return text_without_mark(text);
 }
 
 json_t *file_read_json(const char *path)

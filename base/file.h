@@ -7,7 +7,7 @@
 /* Appends the file's bytes, refusing a file of more than `most`. */
 MUST_CHECK bool file_read_bytes(const char *path, size_t most, struct buffer *out);
 /* The text in the arena, less a UTF-8 byte order mark. A file that holds a NUL is refused. */
-MUST_CHECK char *file_read(const char *path, size_t most);
+MUST_CHECK const char *file_read(const char *path, size_t most);
 MUST_CHECK json_t *file_read_json(const char *path);
 /* Replaces the file in one step, so that a failure leaves the old one. */
 MUST_CHECK bool file_write(const char *path, const void *bytes, size_t length);

@@ -222,6 +222,36 @@ bool list_remove(json_t *array, const char *path, const char *text)
     return json_array_size(array) < before;
 }
 
+void push_once(json_t *array, const char *text)
+{
+    if (!list_contains(array, text))
+        push(array, text);
+}
+
+json_t *list_from(const json_t *array, size_t first)
+{
+    json_t *rest = json_array();
+    for (size_t i = first; i < json_array_size(array); i++)
+        push(rest, json_array_get(array, i));
+    return rest;
+}
+
+json_t *list_before(const json_t *array, size_t end)
+{
+    json_t *start = json_array();
+    for (size_t i = 0; i < end && i < json_array_size(array); i++)
+        push(start, json_array_get(array, i));
+    return start;
+}
+
+json_t *list_abridged(const json_t *strings, size_t most)
+{
+    json_t *shown = list_before(strings, most);
+    if (json_array_size(strings) > most)
+        push(shown, text_printf("and %zu more", json_array_size(strings) - most));
+    return shown;
+}
+
 struct sortable {
     json_t *element;
     const char *text;

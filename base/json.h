@@ -39,6 +39,8 @@ void set_value(json_t *root, const char *path, json_t *value);
 void unset(json_t *root, const char *path);
 /* Appends to an array; a NULL value is skipped. */
 #define push(array, value) json_array_append(array, VALUE(value))
+/* Appends the string unless the array has it already. */
+void push_once(json_t *array, const char *text);
 /* The array at the path, made if absent. */
 json_t *list_at(json_t *root, const char *path);
 /* A copy that can be changed at any depth. It shares the scalars, which never change, and so is
@@ -54,6 +56,11 @@ json_t *list_find(const json_t *array, const char *path, const char *text);
 bool list_contains(const json_t *array, const char *text);
 /* Removes every element whose string at the path is the text; tells whether there was one. */
 bool list_remove(json_t *array, const char *path, const char *text);
+/* A new array of the elements from that index on, or of those before it. */
+json_t *list_from(const json_t *array, size_t first);
+json_t *list_before(const json_t *array, size_t end);
+/* The first few strings, and then one that says how many more there are. */
+json_t *list_abridged(const json_t *strings, size_t most);
 /* A copy, ordered by the string or integer at the path ("" for the element itself). */
 json_t *list_sorted(const json_t *array, const char *path);
 /* An object's member names, in order. */

@@ -63,6 +63,11 @@ json_t *path_resolve(const json_t *root, const char *path)
     return value;
 }
 
+const char *path_head(const char *path)
+{
+    return text_slice(path, strcspn(path, ".["));
+}
+
 const char *path_child(const char *path, const char *name)
 {
     if (!*name || strpbrk(name, ".[#"))

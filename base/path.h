@@ -11,6 +11,8 @@
 MUST_CHECK json_t *path_parse(const char *path);
 /* The value there, or NULL with a problem that says what is there instead. */
 MUST_CHECK json_t *path_resolve(const json_t *root, const char *path);
+/* The name that the path starts with: "tags" of tags.Team. */
+const char *path_head(const char *path);
 /* The path of a member of the value at `path`. */
 const char *path_child(const char *path, const char *name);
 /* An object with one member for each scalar in the value, named by its path. */

@@ -17,16 +17,23 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-json_t *process_environment(void)
+json_t *process_variables(const json_t *entries)
 {
     json_t *variables = json_object();
-    for (char **entry = environ; *entry; entry++) {
-        const char *equals = strchr(*entry, '=');
+    FOR_EACH (entry, entries) {
+        const char *text = str(entry), *equals = strchr(text, '=');
         if (equals)
-            json_object_set_nocheck(variables, text_slice(*entry, (size_t)(equals - *entry)),
-                                    json_string_nocheck(equals + 1));
+            json_object_set_nocheck(variables, text_slice(text, (size_t)(equals - text)), VALUE(equals + 1));
     }
     return variables;
+}
+
+json_t *process_environment(void)
+{
+    json_t *entries = json_array();
+    for (char **entry = environ; *entry; entry++)
+        push(entries, *entry);
+    return process_variables(entries);
 }
 
 /* Links are left alone, as version managers choose a program by the name it was run under. */

@@ -26,6 +26,8 @@ struct process_watcher {
 
 /* Our environment, as an object. */
 json_t *process_environment(void);
+/* The same for an array of NAME=VALUE. */
+json_t *process_variables(const json_t *entries);
 /* The absolute path of a program, given as a path or as a name on PATH; or NULL. */
 const char *process_find(const char *name);
 

@@ -57,6 +57,25 @@ char *text_lower(const char *text)
     return lower;
 }
 
+char *text_upper(const char *text)
+{
+    char *upper = text_copy(text);
+    for (char *c = upper; *c; c++)
+        *c = (char)toupper((unsigned char)*c);
+    return upper;
+}
+
+char *text_single_spaced(const char *text)
+{
+    return text_join(text_split(text, " \t\r\n"), " ");
+}
+
+const char *text_without_mark(const char *text)
+{
+    static const char mark[] = "\xEF\xBB\xBF";
+    return text_starts(text, mark) ? text + strlen(mark) : text;
+}
+
 char *text_trim(const char *text)
 {
     text += strspn(text, " \t\r\n");

@@ -16,7 +16,12 @@ char *text_vprintf(const char *format, va_list arguments) __attribute__((returns
 char *text_slice(const char *start, size_t length) __attribute__((returns_nonnull));
 char *text_copy(const char *text);
 char *text_lower(const char *text);
+char *text_upper(const char *text);
 char *text_trim(const char *text);
+/* Its words on one line, with one space between each two. */
+char *text_single_spaced(const char *text);
+/* What follows a UTF-8 byte order mark, or else all of it. */
+const char *text_without_mark(const char *text);
 char *text_replace(const char *text, const char *old, const char *replacement);
 /* An array of the non-empty runs between any of the separator characters. */
 json_t *text_split(const char *text, const char *separators);

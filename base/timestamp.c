@@ -19,6 +19,12 @@ const char *timestamp_text(int64_t time)
     return timestamp_format(time, "%Y-%m-%dT%H:%M:%S.000Z");
 }
 
+const char *timestamp_for_people(const char *text)
+{
+    int64_t time;
+    return timestamp_parse(text, &time) ? timestamp_format(time, "%Y-%m-%d %H:%M:%S") : "";
+}
+
 bool timestamp_parse(const char *text, int64_t *time)
 {
     struct tm parts = { 0 };

@@ -12,6 +12,8 @@
 const char *timestamp_text(int64_t time);
 /* With a strftime format. */
 const char *timestamp_format(int64_t time, const char *format);
+/* Turns that into 2025-01-31 09:00:00, and any other text into "". */
+const char *timestamp_for_people(const char *text);
 /* Reads ISO 8601, dropping any fraction of a second. */
 MUST_CHECK bool timestamp_parse(const char *text, int64_t *time);
 /* Reads 90, 90s, 15m, 2h, 1d or 1h30m as seconds. */

@@ -49,10 +49,8 @@ static const char *variable(const char *name)
 static void read_twins(const struct command *command, json_t *options)
 {
     for (const struct cli_option *option = command->options; option && option->name; option++) {
-        char *name = text_printf("DRIFTRIG_%s", text_replace(option->name, "-", "_"));
-        for (char *c = name; *c; c++)
-            *c = (char)toupper(*c);
-        const char *value = variable(name);
+        const char *value =
+            variable(text_printf("DRIFTRIG_%s", text_upper(text_replace(option->name, "-", "_"))));
         if (value && !get(options, option->name) &&
             (option->value || !text_among(text_lower(value), "0 false no off")))
             store_option(options, option, value);

@@ -1,25 +1,18 @@
+#include "base/timestamp.h"
 #include "cli/command.h"
 
 #include <stdio.h>
-#include <time.h>
 #include <unistd.h>
 
 #define LONGEST_WAIT 3600
 #define PATIENCE_SECONDS 5
 #define PAUSE_MICROSECONDS 50000
 
-static time_t seconds_now(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return now.tv_sec;
-}
-
 static json_t *await_health(struct endpoint endpoint, int64_t seconds)
 {
-    time_t deadline = seconds_now() + seconds;
+    double deadline = stopwatch() + (double)seconds;
     json_t *health;
-    while (!(health = http_get(endpoint, "health", NULL)) && seconds && seconds_now() <= deadline)
+    while (!(health = http_get(endpoint, "health", NULL)) && stopwatch() < deadline)
         usleep(PAUSE_MICROSECONDS);
     return health;
 }

@@ -1,5 +1,7 @@
 #include "base/memory.h"
+#include "base/path.h"
 #include "base/terminal.h"
+#include "base/timestamp.h"
 #include "cli/command.h"
 
 #include <string.h>
@@ -28,8 +30,7 @@ static void print_change(const json_t *change)
 
     /* A record's bookkeeping means nothing to a reader. */
     FOR_EACH (field, existed && exists ? get(change, "fields") : NULL)
-        if (!text_among(get_str(text_split(get_str(field, "path"), ".["), "[0]"),
-                        "Due PublicIpCount ModifiedAt Modification"))
+        if (!text_among(path_head(get_str(field, "path")), "Due PublicIpCount ModifiedAt Modification"))
             printf("        %s: %s -> %s\n", text_printable(get_str(field, "path")),
                    shown(get(field, "from")), shown(get(field, "to")));
 }
@@ -37,7 +38,7 @@ static void print_change(const json_t *change)
 static void print_entry(const json_t *entry)
 {
     bool by_hand = get_bool(entry, "by_hand");
-    const char *time = text_replace(text_replace(get_str(entry, "time"), ".000Z", ""), "T", " ");
+    const char *time = timestamp_for_people(get_str(entry, "time"));
     const char *actor =
         text_printf("%s%s", text_printable(get_str(entry, "actor")), by_hand ? " (by hand)" : "");
     printf("%s  %s  %s  %s\n", paint(stdout, DIM, time), paint(stdout, by_hand ? MAGENTA : CYAN, actor),

@@ -41,8 +41,7 @@ void call_ignores(const json_t *in, const char *members)
 
 void call_note(struct call *call, const char *note)
 {
-    if (!list_contains(call->notes, note))
-        push(call->notes, note);
+    push_once(call->notes, note);
 }
 
 const char *call_time(const struct call *call)

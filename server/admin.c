@@ -24,7 +24,6 @@
 #include <string.h>
 
 #define LOCALSTACK_HEALTH "/_localstack/health"
-#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 #define LOG_PAGE 1000
 #define LONGEST_ACTOR 64
 
@@ -239,7 +238,7 @@ static json_t *read_body(struct call *call, const struct request *request)
     const char *text = buffer_text(&request->body);
     if (is_snapshot(request) && !snapshot_check_size(text))
         return call_fail(call, "InvalidSnapshot", "%s", problem_text());
-    size_t skip = text_starts(text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
+    size_t skip = (size_t)(text_without_mark(text) - text);
     json_error_t error = { 0 };
     json_t *body = request->body.length
                        ? json_loadb(text + skip, request->body.length - skip, JSON_REJECT_DUPLICATES, &error)

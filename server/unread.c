@@ -84,8 +84,8 @@ static void report(json_t *paths, const char *prefix, const json_t *value)
         bool read = was_read(name);
         if (read && (json_is_object(child) || json_is_array(child)))
             report(paths, text_printf("%s%s.", prefix, name), child);
-        else if (!read && !is_default(child) && !list_contains(paths, text_printf("%s%s", prefix, name)))
-            push(paths, text_printf("%s%s", prefix, name));
+        else if (!read && !is_default(child))
+            push_once(paths, text_printf("%s%s", prefix, name));
     }
 }
 

@@ -33,10 +33,7 @@ static const struct embedded_file *file_at(const char *path)
     if (!text_starts(path, OWN_ROUTES))
         return NULL;
     const char *name = text_is(path, OWN_ROUTES) ? "index.html" : path + strlen(OWN_ROUTES);
-    for (const struct embedded_file *file = web_files; file->path; file++)
-        if (text_is(file->path, name))
-            return file;
-    return NULL;
+    return embedded_find(web_files, name);
 }
 
 /* A GET of "/" can also be an AWS call, which has its action in the query. */

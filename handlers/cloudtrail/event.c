@@ -18,9 +18,7 @@ static const char *type_title(const char *service, const char *type)
         { "dhcp-options", "DHCPOptions" }, { "elastic-ip", "EIP" }, { "image", "Ami" },
         { "natgateway", "NatGateway" },    { "vpc", "VPC" },        { "vpc-endpoint", "VPCEndpoint" },
     };
-    char *prefix = text_printf("AWS::%s::", service);
-    for (char *c = prefix; *c; c++)
-        *c = (char)toupper(*c);
+    const char *prefix = text_printf("AWS::%s::", text_upper(service));
     for (size_t i = 0; i < COUNT_OF(irregular); i++)
         if (text_is(irregular[i].type, type))
             return text_printf("%s%s", prefix, irregular[i].title);

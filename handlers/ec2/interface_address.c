@@ -68,15 +68,6 @@ bool interface_assign_first(struct call *call, json_t *interface, const json_t *
                                        get_bool(in, "PrimaryIpv6") || get_bool(in, "EnablePrimaryIpv6"));
 }
 
-/* The elements from the nth on. */
-static json_t *tail(const json_t *array, size_t n)
-{
-    json_t *rest = json_array();
-    while (n < json_array_size(array))
-        push(rest, json_array_get(array, n++));
-    return rest;
-}
-
 static json_t *assign_private_ip_addresses(struct call *call, const json_t *in)
 {
     json_t *interface = interface_get_own(call, get_str(in, "NetworkInterfaceId"));
@@ -87,7 +78,7 @@ static json_t *assign_private_ip_addresses(struct call *call, const json_t *in)
         return NULL;
     resource_put(call, &network_interface_type, interface);
     return OBJECT("NetworkInterfaceId", get(in, "NetworkInterfaceId"), "AssignedPrivateIpAddresses",
-                  tail(get(interface, "PrivateIpAddresses"), before));
+                  list_from(get(interface, "PrivateIpAddresses"), before));
 }
 
 static json_t *assign_ipv6_addresses(struct call *call, const json_t *in)
@@ -99,7 +90,7 @@ static json_t *assign_ipv6_addresses(struct call *call, const json_t *in)
         return NULL;
     resource_put(call, &network_interface_type, interface);
     return OBJECT("NetworkInterfaceId", get(in, "NetworkInterfaceId"), "AssignedIpv6Addresses",
-                  tail(collect(interface, "Ipv6Addresses[].Ipv6Address"), before));
+                  list_from(collect(interface, "Ipv6Addresses[].Ipv6Address"), before));
 }
 
 bool interface_unassign_private(struct call *call, json_t *interface, const char *address)

@@ -83,14 +83,6 @@ static json_t *reply_with(const json_t *in, json_t *addresses, const char *statu
     return OBJECT("NatGatewayId", get(in, "NatGatewayId"), "NatGatewayAddresses", addresses);
 }
 
-static json_t *addresses_after(struct call *call, const json_t *interface, size_t skipped)
-{
-    json_t *addresses = nat_addresses(call, interface);
-    while (skipped--)
-        json_array_remove(addresses, 0);
-    return addresses;
-}
-
 static json_t *associate_nat_gateway_address(struct call *call, const json_t *in)
 {
     json_t *interface = requested_interface(call, in, "public");
@@ -98,7 +90,7 @@ static json_t *associate_nat_gateway_address(struct call *call, const json_t *in
     if (!interface ||
         !nat_add_public(call, interface, get(in, "AllocationIds"), get(in, "PrivateIpAddresses")))
         return NULL;
-    return reply_with(in, addresses_after(call, interface, before), "associating");
+    return reply_with(in, list_from(nat_addresses(call, interface), before), "associating");
 }
 
 static json_t *assign_private_nat_gateway_address(struct call *call, const json_t *in)
@@ -108,7 +100,7 @@ static json_t *assign_private_nat_gateway_address(struct call *call, const json_
     if (!interface || !nat_add_private(call, interface, get(in, "PrivateIpAddresses"),
                                        get_int(in, "PrivateIpAddressCount")))
         return NULL;
-    return reply_with(in, addresses_after(call, interface, before), "assigning");
+    return reply_with(in, list_from(nat_addresses(call, interface), before), "assigning");
 }
 
 /* Removes the secondary addresses that have those values as that member, and returns them. */

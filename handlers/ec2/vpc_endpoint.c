@@ -72,8 +72,7 @@ static bool add_tables(struct call *call, json_t *endpoint, const json_t *ids)
         if (route && !is(route, "GatewayId", get_str(endpoint, "VpcEndpointId")))
             return call_fail(call, "RouteAlreadyExists", "route table %s already has a route to %s", id,
                              destination);
-        if (!list_contains(get(endpoint, "RouteTableIds"), id))
-            push(list_at(endpoint, "RouteTableIds"), id);
+        push_once(list_at(endpoint, "RouteTableIds"), id);
     }
     set(endpoint, "RouteTableIds", list_sorted(get(endpoint, "RouteTableIds"), ""));
     return tables;

@@ -2,7 +2,6 @@
 #include "handlers/iam/iam.h"
 #include "handlers/tags.h"
 
-#include <ctype.h>
 #include <string.h>
 
 #define LONGEST_PATH 512
@@ -27,10 +26,7 @@ static const char *unique_id(const struct call *call, const char *prefix, const 
 {
     struct call anywhere = *call;
     anywhere.region = "global";
-    char *id = text_copy(resource_new_id(&anywhere, prefix, resource_stable_name(name)));
-    for (char *c = id; *c; c++)
-        *c = (char)toupper(*c);
-    return id;
+    return text_upper(resource_new_id(&anywhere, prefix, resource_stable_name(name)));
 }
 
 json_t *entity_new(struct call *call, const struct resource_type *type, const json_t *in,

@@ -54,8 +54,7 @@ static json_t *attach_role_policy(struct call *call, const json_t *in)
     json_t *policy = role ? policy_get(call, get_str(in, "PolicyArn")) : NULL;
     if (!policy)
         return NULL;
-    if (!list_contains(get(role, "Policies"), policy_reference(policy)))
-        push(list_at(role, "Policies"), policy_reference(policy));
+    push_once(list_at(role, "Policies"), policy_reference(policy));
     set(role, "Policies", list_sorted(get(role, "Policies"), ""));
     return resource_put_and_finish(call, &role_type, role);
 }

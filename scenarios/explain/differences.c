@@ -10,15 +10,10 @@
 
 #include <string.h>
 
-static const char *first_step(const char *path)
-{
-    return text_slice(path, strcspn(path, ".["));
-}
-
 static bool is_unknown(const json_t *change, const char *path)
 {
     return json_is_true(path_resolve(get(change, "after_unknown"), path)) ||
-           get_bool(get(change, "after_unknown"), first_step(path));
+           get_bool(get(change, "after_unknown"), path_head(path));
 }
 
 static bool is_rewritten(const json_t *change, const char *path)
@@ -31,7 +26,7 @@ static bool is_rewritten(const json_t *change, const char *path)
 static bool forces_replacement(const json_t *change, const char *path)
 {
     FOR_EACH (steps, get(change, "replace_paths"))
-        if (is(steps, "[0]", first_step(path)) && is_rewritten(change, path))
+        if (is(steps, "[0]", path_head(path)) && is_rewritten(change, path))
             return true;
     return false;
 }

@@ -1,6 +1,7 @@
 #include "base/columns.h"
 #include "base/terminal.h"
 #include "base/text.h"
+#include "base/timestamp.h"
 #include "scenarios/explain/explain.h"
 
 #define WIDEST_VALUE 40
@@ -22,8 +23,7 @@ static const struct fate {
 static void print_history(const json_t *events, const char *lead)
 {
     FOR_EACH (event, events)
-        printf("%s%s  %s%s  %s\n", lead,
-               text_replace(text_replace(text_printable(get_str(event, "time")), ".000Z", ""), "T", " "),
+        printf("%s%s  %s%s  %s\n", lead, timestamp_for_people(get_str(event, "time")),
                paint(stdout, MAGENTA, text_printable(get_str(event, "actor"))),
                get_bool(event, "by_hand") ? " (by hand)" : "", text_printable(get_str(event, "action")));
 }

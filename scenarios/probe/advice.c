@@ -1,5 +1,6 @@
 #include "scenarios/probe/advice.h"
 
+#include "base/path.h"
 #include "base/text.h"
 
 #include <string.h>
@@ -45,7 +46,7 @@ static const struct cure {
 static bool blames_any(const json_t *finding, const char *attributes)
 {
     FOR_EACH (path, get(finding, "attributes"))
-        if (text_among(text_slice(str(path), strcspn(str(path), ".[")), attributes))
+        if (text_among(path_head(str(path)), attributes))
             return true;
     return false;
 }

@@ -6,12 +6,6 @@
 
 #include <string.h>
 
-static void add_once(json_t *paths, const char *path)
-{
-    if (!list_contains(paths, path))
-        push(paths, path);
-}
-
 /* A map's keys and a lone nested block's members are worth naming; the indexes of a set are not. */
 static bool has_nameable_parts(const json_t *change, const char *name)
 {
@@ -30,11 +24,11 @@ static json_t *updated_attributes(const json_t *change)
     json_t *known = json_array(), *unknown = json_array(),
            *unknowns = path_flatten(get(change, "after_unknown"));
     FOR_EACH (difference, path_differences(get(change, "before"), get(change, "after"))) {
-        const char *path = get_str(difference, "path"), *name = get_str(path_parse(path), "[0]");
+        const char *path = get_str(difference, "path"), *name = path_head(path);
         if (json_is_true(json_object_get(unknowns, name)) || json_is_true(json_object_get(unknowns, path)))
-            add_once(unknown, name);
+            push_once(unknown, name);
         else if (has(difference, "from") || has(difference, "to"))
-            add_once(known, has_nameable_parts(change, name) ? path : name);
+            push_once(known, has_nameable_parts(change, name) ? path : name);
     }
     /* tags_all repeats tags. */
     FOR_EACH (path, json_copy(known))
@@ -54,7 +48,7 @@ static json_t *attributes_of(const json_t *change, const char *action)
             path = json_is_string(step) ? path_child(path, str(step))
                                         : text_printf("%s[%s]", path, to_text(step));
         }
-        add_once(paths, path);
+        push_once(paths, path);
     }
     return has(paths, "") || text_among(action, "create delete") ? paths : updated_attributes(change);
 }

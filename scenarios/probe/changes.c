@@ -282,7 +282,6 @@ json_t *changes_names(void)
 {
     json_t *names = json_array();
     for (size_t i = 0; i < COUNT_OF(changes); i++)
-        if (!list_contains(names, changes[i].name))
-            push(names, changes[i].name);
+        push_once(names, changes[i].name);
     return names;
 }

@@ -69,16 +69,10 @@ static const char *difference_text(const json_t *row)
 
 static const char *differences_text(const json_t *finding)
 {
-    json_t *phrases = json_array(), *shown = json_array();
+    json_t *phrases = json_array();
     FOR_EACH (row, get(finding, "differences"))
-        if (!list_contains(phrases, difference_text(row)))
-            push(phrases, difference_text(row));
-    FOR_EACH (phrase, phrases)
-        if (count(shown, "") < MOST_DIFFERENCES)
-            push(shown, phrase);
-    if (count(phrases, "") > MOST_DIFFERENCES)
-        push(shown, text_printf("and %zu more", count(phrases, "") - MOST_DIFFERENCES));
-    return text_join(shown, ", ");
+        push_once(phrases, difference_text(row));
+    return text_join(list_abridged(phrases, MOST_DIFFERENCES), ", ");
 }
 
 /* Of Terraform's error, what AWS said, or failing that all of it on one line. */
@@ -90,7 +84,7 @@ static const char *reason_text(const char *reason)
         const char *end = strstr(refusal, "\n\n");
         reason = end ? text_slice(refusal, (size_t)(end - refusal)) : refusal;
     }
-    return text_join(text_split(reason, " \n"), " ");
+    return text_single_spaced(reason);
 }
 
 json_t *outline_facts(const json_t *finding)

@@ -12,10 +12,7 @@ extern const struct embedded_file probe_page_files[];
 
 static const char *page_file(const char *path)
 {
-    for (const struct embedded_file *file = probe_page_files; file->path; file++)
-        if (text_is(file->path, path))
-            return file->bytes;
-    return "";
+    return embedded_find(probe_page_files, path)->bytes;
 }
 
 /* One line, safe in an element or a double-quoted attribute. */
@@ -160,8 +157,7 @@ static void put_cell(json_t *rows, json_t *columns, const json_t *trial, const c
     if (!json_object_get(rows, resource))
         json_object_set(rows, resource, json_object());
     set(json_object_get(rows, resource), get_str(trial, "change"), html);
-    if (!list_contains(columns, get_str(trial, "change")))
-        push(columns, get(trial, "change"));
+    push_once(columns, get_str(trial, "change"));
 }
 
 static void fill_cells(json_t *rows, json_t *columns, const json_t *report)

@@ -91,11 +91,11 @@ static bool judge_empty_plan(json_t *trial, const json_t *control, const json_t 
         json_t *paths = json_array(), *names = json_array();
         FOR_EACH (difference, path_differences(state_resource(before, str(address)),
                                                state_resource(after, str(address)))) {
-            const char *path = get_str(difference, "path"), *name = get_str(path_parse(path), "[0]");
+            const char *path = get_str(difference, "path"), *name = path_head(path);
             if (list_contains(get(control, "noise"), text_printf("%s.%s", str(address), path)))
                 continue;
             push(paths, path);
-            push(names, list_contains(names, name) ? NULL : name);
+            push_once(names, name);
         }
         if (!has(paths, ""))
             continue;

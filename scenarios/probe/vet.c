@@ -132,7 +132,7 @@ static const char *text_after(const char *text, const char *marker, const char *
 /* Terraform wraps its messages, so they are searched with single spaces. */
 static json_t *errors_in(const char *output)
 {
-    return text_split(text_replace(text_join(text_split(output, " \n"), " "), " Error: ", "\n"), "\n");
+    return text_split(text_replace(text_single_spaced(output), " Error: ", "\n"), "\n");
 }
 
 static bool is_about_something_missing(const char *error)

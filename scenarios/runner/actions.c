@@ -34,13 +34,13 @@ static bool check_let(struct checker *checker, const json_t *arguments)
     if (!text_made_of(name, ALPHANUMERICS "_") || strspn(name, DIGITS) || !is(arguments, "[1]", "="))
         return problem("write `let NAME = ...`, with a name of letters, digits and underscores");
     set(checker->variables, name, 0);
-    return values_check(checker, get_str(arguments, "[2]"), script_words_from(arguments, 3));
+    return values_check(checker, get_str(arguments, "[2]"), list_from(arguments, 3));
 }
 
 static bool run_let(struct session *session, const json_t *arguments)
 {
     const char *name = get_str(arguments, "[0]");
-    json_t *value = values_read(session, get_str(arguments, "[2]"), script_words_from(arguments, 3));
+    json_t *value = values_read(session, get_str(arguments, "[2]"), list_from(arguments, 3));
     if (!value)
         return false;
     json_object_set(session->variables, name, value);
@@ -113,7 +113,7 @@ static bool run_terraform(struct session *session, const json_t *arguments)
 
 static bool check_compare(UNUSED struct checker *checker, const json_t *arguments)
 {
-    FOR_EACH (attribute, script_words_from(arguments, 1))
+    FOR_EACH (attribute, list_from(arguments, 1))
         if (!path_parse(str(attribute)))
             return false;
     return true;
@@ -134,8 +134,7 @@ static bool run_compare(struct session *session, const json_t *arguments)
 {
     json_t *state = values_state(session), *plan = state ? current_plan(session) : NULL;
     json_t *rows =
-        plan ? compare_resource(plan, state, get_str(arguments, "[0]"), script_words_from(arguments, 1))
-             : NULL;
+        plan ? compare_resource(plan, state, get_str(arguments, "[0]"), list_from(arguments, 1)) : NULL;
     if (rows)
         lesson_quote(&session->lesson, compare_lines(rows));
     return rows;

@@ -75,10 +75,7 @@ static bool expect_plan(struct session *session, const json_t *arguments)
 
 static json_t *operands_of(const json_t *arguments)
 {
-    json_t *operands = json_array();
-    for (size_t i = 0; i + 2 < json_array_size(arguments); i++)
-        push(operands, json_array_get(arguments, i));
-    return operands;
+    return list_before(arguments, json_array_size(arguments) - 2);
 }
 
 static const char *from_end(const json_t *arguments, size_t back)
@@ -149,15 +146,10 @@ static bool check_output(struct checker *checker, const json_t *arguments)
 }
 
 /* Terraform aligns and wraps its output differently from version to version. */
-static const char *single_spaced(const char *text)
-{
-    return text_join(text_split(text, " \t\r\n"), " ");
-}
-
 static bool expect_output(struct session *session, const json_t *arguments)
 {
     const char *expected = get_str(arguments, "[0]"), *output = text_trim(session->output);
-    return strstr(single_spaced(output), single_spaced(expected)) ||
+    return strstr(text_single_spaced(output), text_single_spaced(expected)) ||
            mismatch("the output lacks the text", expected,
                     strlen(output) > LONGEST_QUOTE
                         ? text_printf("...%s", output + strlen(output) - LONGEST_QUOTE)

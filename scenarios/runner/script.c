@@ -15,14 +15,6 @@
 static const struct script_command *const tables[] = { action_commands, control_commands,
                                                        expectation_commands };
 
-json_t *script_words_from(const json_t *words, size_t first)
-{
-    json_t *rest = json_array();
-    for (size_t i = first; i < json_array_size(words); i++)
-        push(rest, json_array_get(words, i));
-    return rest;
-}
-
 json_t *script_take_options(const json_t *words, const char *names, const char *switches, json_t *options)
 {
     json_t *rest = json_array();
@@ -88,8 +80,7 @@ static const struct script_command *find_command(const json_t *words)
                 return command;
             if (is(parts, "[0]", first))
                 push(kinds, get(parts, "[1]"));
-            if (!list_contains(names, get_str(parts, "[0]")))
-                push(names, get(parts, "[0]"));
+            push_once(names, get_str(parts, "[0]"));
         }
     }
     if (has(kinds, ""))
@@ -123,7 +114,7 @@ static bool parse_line(struct script_line *line, const char *source, struct chec
     if (!command)
         return false;
     line->command = command;
-    line->arguments = script_words_from(words, count(text_split(command->name, " "), ""));
+    line->arguments = list_from(words, count(text_split(command->name, " "), ""));
     size_t given = count(line->arguments, "");
     if (given < command->least || given > command->most)
         return problem("usage: %s %s", command->name, command->operands);

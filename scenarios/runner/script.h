@@ -46,8 +46,6 @@ MUST_CHECK bool script_read(struct script *script, const char *path, const char 
                             struct endpoint endpoint);
 /* The words with each $name, ${name} and $$ replaced; NULL with a problem for an unknown name. */
 MUST_CHECK json_t *script_expand(const json_t *words, const json_t *variables, bool for_json);
-/* The words from that index on. */
-json_t *script_words_from(const json_t *words, size_t first);
 /* Moves --NAME VALUE, --NAME=VALUE and --SWITCH, for the space-separated names, into `options`, and
  * returns the other words; NULL with a problem if a value is missing. */
 MUST_CHECK json_t *script_take_options(const json_t *words, const char *names, const char *switches,

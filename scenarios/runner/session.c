@@ -65,8 +65,8 @@ void session_close(struct session *session)
 static void review_entry(struct session *session, const json_t *entry, json_t *unimplemented)
 {
     const char *action = text_printf("%s:%s", get_str(entry, "service"), get_str(entry, "action"));
-    if (get_bool(entry, "unimplemented") && !list_contains(unimplemented, action))
-        push(unimplemented, action);
+    if (get_bool(entry, "unimplemented"))
+        push_once(unimplemented, action);
     FOR_EACH (note, get(entry, "notes"))
         remark_once(session, text_printf("note: %s", str(note)));
     FOR_EACH (path, get(entry, "unread"))

@@ -100,8 +100,7 @@ json_t *plan_expressions(const json_t *plan, const char *address)
     json_t *module = get(plan, "configuration.root_module"), *names = names_without_keys(address);
     while (is(names, "[0]", "module")) {
         module = get(json_object_get(get(module, "module_calls"), get_str(names, "[1]")), "module");
-        json_array_remove(names, 0);
-        json_array_remove(names, 0);
+        names = list_from(names, 2);
     }
     return get(list_find(get(module, "resources"), "address", text_join(names, ".")), "expressions");
 }

@@ -13,9 +13,8 @@ static json_t *answers_of(const json_t *plan)
     json_t *answers = json_array();
     FOR_EACH (resource, get(plan, "resource_changes")) {
         const char *action = plan_action(plan, get_str(resource, "address"));
-        if (is(resource, "mode", "managed") && text_among(action, "create update replace delete") &&
-            !list_contains(answers, action))
-            push(answers, action);
+        if (is(resource, "mode", "managed") && text_among(action, "create update replace delete"))
+            push_once(answers, action);
     }
     return has(answers, "") ? answers : ARRAY("nothing");
 }

@@ -129,16 +129,6 @@ static void take_step(struct workshop *workshop, bool by_hand, const char *predi
     }
 }
 
-static json_t *abridged(json_t *sentences)
-{
-    size_t length = count(sentences, "");
-    while (count(sentences, "") > MOST_SHORTFALLS)
-        json_array_remove(sentences, count(sentences, "") - 1);
-    if (length > MOST_SHORTFALLS)
-        push(sentences, text_printf("and %zu more", length - MOST_SHORTFALLS));
-    return sentences;
-}
-
 /* "next" asks about the errand too, as a change that is made twice may be refused. */
 static bool go_forward(struct workshop *workshop, const json_t *move)
 {
@@ -150,7 +140,7 @@ static bool go_forward(struct workshop *workshop, const json_t *move)
 
     bool by_hand = workshop->errand && !has(shortfalls, "");
     if (is(move, "move", "done") && !by_hand) {
-        set(workshop->board.view, "shortfalls", abridged(shortfalls));
+        set(workshop->board.view, "shortfalls", list_abridged(shortfalls, MOST_SHORTFALLS));
         return true;
     }
     if (!board_show(&workshop->board, "running", NULL))

@@ -56,10 +56,7 @@ json_t *console_run_on(struct call *call, const json_t *words, struct target *ta
     call->command = OBJECT("args", words, "after", journal_last_sequence());
     store_abort();
 
-    json_t *arguments = json_copy((json_t *)words);
-    json_array_remove(arguments, 0);
-    json_array_remove(arguments, 0);
-    const char *done = verb->run(call, target, arguments);
+    const char *done = verb->run(call, target, list_from(words, 2));
     if (!done)
         return NULL;
     return OBJECT("id", target->id, "region", call->region, "summary",

@@ -14,8 +14,7 @@ void fuzz(const char *bytes, size_t length)
     if (count(lines, "") < 3)
         return;
     const char *value = get_str(lines, "[0]"), *name = get_str(lines, "[1]");
-    json_array_remove(lines, 0);
-    json_array_remove(lines, 0);
+    lines = list_from(lines, 2);
 
     struct call call = { .documented_filters = api_operation(api_named("ec2"), "DescribeVolumes")->filters };
     struct conditions conditions;

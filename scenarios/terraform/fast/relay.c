@@ -48,14 +48,7 @@ static json_t *read_strings(pid_t process, const char *name)
 
 static json_t *environment_of(pid_t process)
 {
-    json_t *environment = json_object();
-    FOR_EACH (entry, read_strings(process, "environ")) {
-        size_t length = strcspn(str(entry), "=");
-        if (str(entry)[length])
-            json_object_set(environment, text_slice(str(entry), length),
-                            json_string(str(entry) + length + 1));
-    }
-    return environment;
+    return process_variables(read_strings(process, "environ"));
 }
 
 static const char *folder_of(pid_t process)
@@ -95,8 +88,7 @@ static void identify(struct client *client, int fd)
 
 static json_t *types_needed_by(pid_t process)
 {
-    json_t *arguments = read_strings(process, "cmdline");
-    json_array_remove(arguments, 0);
+    json_t *arguments = list_from(read_strings(process, "cmdline"), 1);
     json_t *types = types_in_use(folder_of(process), arguments, environment_of(process), relay.started);
     if (!types)
         return NULL;
