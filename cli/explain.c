@@ -1,20 +1,6 @@
 #include "scenarios/explain/explain.h"
 
-#include "base/file.h"
 #include "cli/tool_options.h"
-
-static json_t *variable_arguments(const json_t *options)
-{
-    json_t *arguments = json_array();
-    FOR_EACH (file, get(options, "var-file")) {
-        if (!file_exists(str(file)))
-            return problem("-var-file %s is not a file", str(file));
-        push(arguments, text_printf("-var-file=%s", file_real_path(str(file))));
-    }
-    FOR_EACH (assignment, get(options, "var"))
-        push(arguments, text_printf("-var=%s", str(assignment)));
-    return arguments;
-}
 
 /* What the folder itself says fills in for the options that were not given. */
 static json_t *with_defaults(const json_t *given, const struct folder *folder)
@@ -30,10 +16,11 @@ static json_t *with_defaults(const json_t *given, const struct folder *folder)
 static int explain_folder(const json_t *given, const json_t *operands)
 {
     struct folder folder;
-    json_t *variables = variable_arguments(given);
+    const char *path = get_str_or(operands, "[0]", ".");
+    json_t *variables = option_variables(given, path);
     if (!variables)
         return command_misused();
-    if (!folder_open(&folder, get_str_or(operands, "[0]", "."), get_str_or(given, "state", NULL)))
+    if (!folder_open(&folder, path, get_str_or(given, "state", NULL)))
         return command_failed();
 
     json_t *options = with_defaults(given, &folder);
@@ -64,10 +51,8 @@ const struct command explain_command = {
                "apply would do, and gives import blocks for what the state does not manage. It plans in a\n"
                "scratch copy, and changes neither the folder nor the cloud.",
     .example = "driftrig explain infra -var-file dev.tfvars",
-    .options = OPTIONS({ "var", "NAME=VALUE", "set an input variable; may repeat", .repeats = true },
-                       { "var-file", "FILE", "read input variables; may repeat", .repeats = true },
-                       { "state", "FILE", "the state, if it is not the local backend's" }, ENDPOINT_OPTION,
-                       JSON_OPTION, TOOL_OPTIONS),
+    .options = OPTIONS(VARIABLE_OPTIONS, { "state", "FILE", "the state, if it is not the local backend's" },
+                       ENDPOINT_OPTION, JSON_OPTION, TOOL_OPTIONS),
     .most = 1,
     .run = explain_folder,
 };

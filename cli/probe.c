@@ -6,7 +6,6 @@
 #include "scenarios/terraform/configuration.h"
 #include "scenarios/terraform/emulator.h"
 
-#include <string.h>
 #include <unistd.h>
 
 #define MOST_JOBS 64
@@ -18,23 +17,6 @@ static json_t *words_of(const json_t *options, const char *name)
     return text_split(text_join(get(options, name), ","), ",");
 }
 
-static json_t *read_variables(const json_t *options, const char *folder)
-{
-    json_t *arguments = json_array();
-    FOR_EACH (file, get(options, "var-file")) {
-        const char *path = file_real_path(file_exists(str(file)) ? str(file) : file_in(folder, str(file)));
-        if (!path)
-            return problem("-var-file %s: there is no such file", str(file));
-        push(arguments, text_printf("-var-file=%s", path));
-    }
-    FOR_EACH (variable, get(options, "var")) {
-        if (!strchr(str(variable), '='))
-            return problem("-var takes NAME=VALUE");
-        push(arguments, text_printf("-var=%s", str(variable)));
-    }
-    return arguments;
-}
-
 static bool read_settings(const json_t *options, const char *folder, struct probe_settings *settings)
 {
     int64_t cores = sysconf(_SC_NPROCESSORS_ONLN);
@@ -43,19 +25,14 @@ static bool read_settings(const json_t *options, const char *folder, struct prob
         .folder = folder,
         .region = region ? region : DEFAULT_REGION,
         .load = get_str_or(options, "load", NULL),
-        .variables = read_variables(options, folder),
+        .variables = option_variables(options, folder),
         .only = words_of(options, "only"),
         .allows = get_bool(options, "allow"),
         .jobs = cores < MOST_JOBS_BY_DEFAULT ? cores + 1 : MOST_JOBS_BY_DEFAULT,
     };
-    if (!settings->variables || !option_int(options, "jobs", 1, MOST_JOBS, &settings->jobs) ||
-        !option_int(options, "timeout", 1, INT32_MAX, &settings->timeout) ||
-        !option_shard(options, &settings->shard, &settings->shards))
-        return false;
-    if (!folder_exists(folder))
-        return problem("%s is not a folder", folder);
-    json_t *blocks = configuration_read(folder);
-    return has(blocks, "") || (blocks && problem("%s holds no Terraform configuration", folder));
+    return settings->variables && option_int(options, "jobs", 1, MOST_JOBS, &settings->jobs) &&
+           option_int(options, "timeout", 1, INT32_MAX, &settings->timeout) &&
+           option_shard(options, &settings->shard, &settings->shards) && configuration_read_root(folder);
 }
 
 /* The verdicts that fail the run. */
@@ -120,8 +97,7 @@ const struct command probe_command = {
     .example = "driftrig probe infra --fail-on replaced,stuck --html report.html",
     .options =
         OPTIONS({ "only", "WORD,...", "just these changes, addresses or address patterns", .repeats = true },
-                { "var", "NAME=VALUE", "as Terraform's -var; may repeat", .repeats = true },
-                { "var-file", "FILE", "as Terraform's -var-file; may repeat", .repeats = true },
+                VARIABLE_OPTIONS,
                 { "region", "REGION", "for providers that name none; else AWS_REGION, else " DEFAULT_REGION },
                 { "load", "FILE", "start from this snapshot, for IDs that the configuration expects" },
                 { "allow", NULL, "run provisioners, and providers that could act outside" },

@@ -1,4 +1,5 @@
 #include "base/memory.h"
+#include "cli/scripts.h"
 #include "cli/tool_options.h"
 #include "scenarios/runner/batch.h"
 #include "scenarios/runner/junit.h"
@@ -25,24 +26,6 @@ static json_t *share_of(const json_t *scripts, int64_t shard, int64_t shards)
     for (size_t i = (size_t)shard - 1; i < count(scripts, ""); i += (size_t)shards)
         push(share, json_array_get(scripts, i));
     return share;
-}
-
-/* Checks every script before any runs, and prints the mistakes. Returns an exit status. */
-static int read_scripts(struct script *scripts, const json_t *found)
-{
-    struct emulator emulator = { 0 };
-    if (!emulator_start(&emulator, NULL))
-        return command_failed();
-    int status = EXIT_DONE;
-    FOR_EACH (each, found) {
-        if (script_read(scripts++, get_str(each, "path"), get_str(each, "name"), emulator.endpoint))
-            continue;
-        FOR_EACH (line, text_lines(problem_text()))
-            fprintf(stderr, "%s\n", text_printable(str(line)));
-        status = EXIT_USAGE;
-    }
-    emulator_stop(&emulator);
-    return status;
 }
 
 static bool needs_terraform(struct batch batch)
@@ -92,7 +75,7 @@ static int run(const json_t *options, const json_t *operands)
     found = share_of(found, shard, shards);
 
     struct script *scripts = arena_zeroed(count(found, "") * sizeof *scripts);
-    int status = read_scripts(scripts, found);
+    int status = scripts_read(scripts, found);
     if (status != EXIT_DONE || get_bool(options, "check"))
         return status;
 

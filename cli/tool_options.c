@@ -1,5 +1,9 @@
 #include "cli/tool_options.h"
 
+#include "base/file.h"
+
+#include <string.h>
+
 bool option_most_providers(const json_t *options, struct fast_settings *settings)
 {
     int64_t most = 0;
@@ -16,6 +20,23 @@ bool option_shard(const json_t *options, int64_t *shard, int64_t *shards)
     return (count(halves, "") == 2 && text_to_int(get_str(halves, "[1]"), 1, INT32_MAX, shards) &&
             text_to_int(get_str(halves, "[0]"), 1, *shards, shard)) ||
            problem("--shard takes I/N with I from 1 to N, such as 2/4, not '%s'", text);
+}
+
+json_t *option_variables(const json_t *options, const char *folder)
+{
+    json_t *arguments = json_array();
+    FOR_EACH (file, get(options, "var-file")) {
+        const char *path = file_exists(str(file)) ? str(file) : file_in(folder, str(file));
+        if (!file_exists(path) || !(path = file_real_path(path)))
+            return problem("-var-file %s: there is no such file", str(file));
+        push(arguments, text_printf("-var-file=%s", path));
+    }
+    FOR_EACH (variable, get(options, "var")) {
+        if (!strchr(str(variable), '='))
+            return problem("-var takes NAME=VALUE");
+        push(arguments, text_printf("-var=%s", str(variable)));
+    }
+    return arguments;
 }
 
 int option_tools(const json_t *options, struct tools *tools)

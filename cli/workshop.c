@@ -1,6 +1,7 @@
 #include "scenarios/workshop/workshop.h"
 
 #include "base/file.h"
+#include "cli/scripts.h"
 #include "cli/tool_options.h"
 #include "scenarios/runner/library.h"
 
@@ -17,21 +18,6 @@ static json_t *find_script(const char *scenario)
     return problem("a lesson is one script; choose from %s", text_join(collect(found, "[].name"), ", "));
 }
 
-/* Prints any mistakes, and returns an exit status. */
-static int read_script(struct script *script, const json_t *found)
-{
-    struct emulator emulator = { 0 };
-    if (!emulator_start(&emulator, NULL))
-        return command_failed();
-    bool is_sound = script_read(script, get_str(found, "path"), get_str(found, "name"), emulator.endpoint);
-    emulator_stop(&emulator);
-    if (is_sound)
-        return EXIT_DONE;
-    FOR_EACH (line, text_lines(problem_text()))
-        fprintf(stderr, "%s\n", text_printable(str(line)));
-    return EXIT_USAGE;
-}
-
 static int workshop(const json_t *options, const json_t *operands)
 {
     int64_t port = 0, seed;
@@ -43,7 +29,7 @@ static int workshop(const json_t *options, const json_t *operands)
 
     struct script script = { 0 };
     struct run_settings settings = { .seed = get_str_or(options, "seed", NULL) };
-    int status = read_script(&script, found);
+    int status = scripts_read(&script, ARRAY(found));
     if (status == EXIT_DONE && script.uses_terraform)
         status = option_tools(options, &settings.tools);
     if (status != EXIT_DONE)

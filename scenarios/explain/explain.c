@@ -27,8 +27,7 @@ static json_t *make_plan(struct workspace *workspace, const json_t *variables)
 static json_t *blocks_of_every_module(const struct folder *folder, const struct workspace *workspace)
 {
     json_t *blocks = json_copy((json_t *)folder->blocks);
-    const char *manifest = file_in(workspace->folder, ".terraform/modules/modules.json");
-    FOR_EACH (module, file_exists(manifest) ? get(file_read_json(manifest), "Modules") : NULL)
+    FOR_EACH (module, configuration_modules(file_in(workspace->folder, ".terraform")))
         json_array_extend(blocks,
                           configuration_read(copy_resolve(workspace->folder, get_str(module, "Dir"))));
     return blocks;
@@ -84,7 +83,7 @@ json_t *explain(const struct folder *folder, const struct tools *tools, struct e
     json_t *state = state_read(folder->state_file);
     json_t *plan = state && folder_copy(folder, &workspace) ? make_plan(&workspace, variables) : NULL;
     json_t *snapshot = plan ? http_get(endpoint, "snapshot", NULL) : NULL;
-    json_t *journal = snapshot ? history_fetch(endpoint) : NULL;
+    json_t *journal = snapshot ? emulator_journal(endpoint, 0) : NULL;
     if (!journal)
         return NULL;
 

@@ -51,14 +51,10 @@ static const char *find_state(const struct folder *folder)
 
 bool folder_open(struct folder *folder, const char *path, const char *state_file)
 {
-    if (!folder_exists(path))
-        return problem("%s is not a folder", path);
-    folder->path = file_real_path(path);
-    folder->blocks = configuration_read(path);
+    folder->blocks = configuration_read_root(path);
     if (!folder->blocks)
         return false;
-    if (!has(folder->blocks, ""))
-        return problem("%s holds no Terraform configuration", folder->path);
+    folder->path = file_real_path(path);
 
     folder->data = resolve(folder, get_str_or(process_environment(), "TF_DATA_DIR", ".terraform"));
     folder->workspace = selected_workspace(folder);

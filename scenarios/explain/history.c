@@ -8,18 +8,6 @@
     "id key_pair_id primary_network_interface_id route_table_id security_group_id volume_id " \
     "allocation_id network_acl_id"
 
-json_t *history_fetch(struct endpoint endpoint)
-{
-    json_t *journal = json_array();
-    for (int64_t last = 0;;) {
-        json_t *page = http_get(endpoint, "log", OBJECT("after", last));
-        if (!has(page, "entries"))
-            return page ? journal : NULL;
-        json_array_extend(journal, get(page, "entries"));
-        last = get_int(page, "last");
-    }
-}
-
 static json_t *event_of(const json_t *entry)
 {
     json_t *event = json_object();

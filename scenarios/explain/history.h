@@ -2,10 +2,8 @@
  * values, because the journal cannot know which of them Terraform treats as sensitive. */
 #pragma once
 
-#include "base/http_client.h"
+#include "base/json.h"
 
-/* The account's whole journal, or NULL with a problem. */
-MUST_CHECK json_t *history_fetch(struct endpoint endpoint);
 /* The events since Terraform last changed the resource that has these attributes in the state. If
  * the latest change is itself Terraform's, made from another state, it is the only event. */
 json_t *history_of_drift(const json_t *journal, const json_t *attributes);

@@ -1,8 +1,8 @@
-#include "base/columns.h"
 #include "base/terminal.h"
 #include "base/text.h"
 #include "base/timestamp.h"
 #include "scenarios/explain/explain.h"
+#include "scenarios/terraform/compare.h"
 
 #define WIDEST_VALUE 40
 
@@ -28,22 +28,9 @@ static void print_history(const json_t *events, const char *lead)
                get_bool(event, "by_hand") ? " (by hand)" : "", text_printable(get_str(event, "action")));
 }
 
-static void print_rows(const json_t *rows)
+static const char *effect_of(const json_t *row)
 {
-    json_t *table = ARRAY(ARRAY("attribute", "code", "state", "cloud"));
-    FOR_EACH (row, rows) {
-        json_t *cells = ARRAY(get(row, "attribute"));
-        FOR_EACH (side, ARRAY("code", "state", "cloud")) {
-            bool is_odd = is(row, "odd", str(side)) || is(row, "odd", "all");
-            push(cells, text_printf("%s%s", text_clip(get_str_or(row, str(side), "-"), WIDEST_VALUE),
-                                    is_odd ? " *" : ""));
-        }
-        if (has(row, "effect"))
-            push(cells, text_printf("<- %s", text_replace(get_str(row, "effect"), "-", " ")));
-        push(table, cells);
-    }
-    FOR_EACH (line, columns_align(table))
-        printf("    %s\n", str(line));
+    return text_replace(get_str(row, "effect"), "-", " ");
 }
 
 static void print_resource(const json_t *resource, const struct fate *fate)
@@ -51,7 +38,8 @@ static void print_resource(const json_t *resource, const struct fate *fate)
     printf("%s: the next apply %s\n", paint(stdout, BOLD, text_printable(get_str(resource, "address"))),
            paint(stdout, fate->colour, fate->words));
     if (has(resource, "rows"))
-        print_rows(get(resource, "rows"));
+        FOR_EACH (line, compare_lines(get(resource, "rows"), WIDEST_VALUE, effect_of))
+            printf("    %s\n", str(line));
     print_history(get(resource, "history"), "    ");
     putchar('\n');
 }

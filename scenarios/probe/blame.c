@@ -65,6 +65,12 @@ json_t *blame_plan(const json_t *plan)
     return changes;
 }
 
+const char *blame_refusal(const char *error)
+{
+    const char *marker = "api error ", *found = strstr(error, marker);
+    return found ? found + strlen(marker) : NULL;
+}
+
 const char *blame_diff(const char *output)
 {
     json_t *lines = json_array();

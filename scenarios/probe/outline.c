@@ -1,6 +1,7 @@
 #include "scenarios/probe/outline.h"
 
 #include "base/text.h"
+#include "scenarios/probe/blame.h"
 
 #include <string.h>
 
@@ -78,9 +79,8 @@ static const char *differences_text(const json_t *finding)
 /* Of Terraform's error, what AWS said, or failing that all of it on one line. */
 static const char *reason_text(const char *reason)
 {
-    const char *marker = "api error ", *refusal = strstr(reason, marker);
+    const char *refusal = blame_refusal(reason);
     if (refusal) {
-        refusal += strlen(marker);
         const char *end = strstr(refusal, "\n\n");
         reason = end ? text_slice(refusal, (size_t)(end - refusal)) : refusal;
     }

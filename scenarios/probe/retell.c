@@ -3,6 +3,7 @@
 #include "base/buffer.h"
 #include "base/text.h"
 #include "base/words.h"
+#include "scenarios/probe/blame.h"
 #include "scenarios/probe/outline.h"
 #include "scenarios/terraform/plan.h"
 
@@ -109,9 +110,9 @@ static void add_change(struct draft *draft)
 
 static void expect_failure(struct draft *draft, const char *command)
 {
-    const char *marker = "api error ", *code = strstr(get_str(draft->finding, "reason"), marker);
+    const char *code = blame_refusal(get_str(draft->finding, "reason"));
     add_terraform(draft, text_printf("! %s", command));
-    code = code ? code + strlen(marker) : "Error";
+    code = code ? code : "Error";
     add_line(draft, "expect output %s", quote(text_slice(code, strcspn(code, ": \n"))));
 }
 

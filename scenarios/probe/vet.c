@@ -101,8 +101,7 @@ bool vet_configuration(const struct workspace *workspace)
     json_t *objections = json_array(), *seen = json_object();
     if (!vet_module(objections, seen, workspace->folder, ""))
         return false;
-    FOR_EACH (module,
-              get(file_read_json(file_in(workspace->folder, ".terraform/modules/modules.json")), "Modules"))
+    FOR_EACH (module, configuration_modules(file_in(workspace->folder, ".terraform")))
         if (!vet_module(objections, seen, file_in(workspace->folder, get_str(module, "Dir")),
                         get_str(module, "Key")))
             return false;
@@ -111,14 +110,11 @@ bool vet_configuration(const struct workspace *workspace)
 
 json_t *vet_unimplemented(const struct rig *rig)
 {
-    json_t *actions = json_object(), *page;
-    for (int64_t after = 0;
-         has(page = http_get(rig->emulator.endpoint, "log", OBJECT("after", after)), "entries");
-         after = get_int(page, "last"))
-        FOR_EACH (entry, get(page, "entries"))
-            if (get_bool(entry, "unimplemented"))
-                json_object_set(
-                    actions, text_printf("%s:%s", get_str(entry, "service"), get_str(entry, "action")), YES);
+    json_t *actions = json_object();
+    FOR_EACH (entry, emulator_journal(rig->emulator.endpoint, 0))
+        if (get_bool(entry, "unimplemented"))
+            json_object_set(actions,
+                            text_printf("%s:%s", get_str(entry, "service"), get_str(entry, "action")), YES);
     return sorted_keys(actions);
 }
 

@@ -9,6 +9,8 @@
 
 #include <string.h>
 
+#define WIDEST_VALUE 60
+
 /* ---- region, let ---- */
 
 static bool check_region(UNUSED struct checker *checker, const json_t *arguments)
@@ -130,13 +132,20 @@ static json_t *current_plan(struct session *session)
     return workspace_read_plan(&session->workspace, file);
 }
 
+static const char *odd_one_out(const json_t *row)
+{
+    if (is(row, "odd", "all"))
+        return "all three differ";
+    return has(row, "odd") ? text_printf("the %s differs", get_str(row, "odd")) : "";
+}
+
 static bool run_compare(struct session *session, const json_t *arguments)
 {
     json_t *state = values_state(session), *plan = state ? current_plan(session) : NULL;
     json_t *rows =
         plan ? compare_resource(plan, state, get_str(arguments, "[0]"), list_from(arguments, 1)) : NULL;
     if (rows)
-        lesson_quote(&session->lesson, compare_lines(rows));
+        lesson_quote(&session->lesson, compare_lines(rows, WIDEST_VALUE, odd_one_out));
     return rows;
 }
 

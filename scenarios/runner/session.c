@@ -76,16 +76,14 @@ static void review_entry(struct session *session, const json_t *entry, json_t *u
 /* Terraform swallows some errors, so only the journal can tell that an answer was missing. */
 static bool review_journal(struct session *session)
 {
-    json_t *unimplemented = json_array(), *page;
-    do {
-        page = http_get(session->emulator.endpoint, "log", OBJECT("after", session->journal_read));
-        if (!page)
-            return !*http_error_code() && problem("the private server has stopped answering");
-        FOR_EACH (entry, get(page, "entries")) {
-            review_entry(session, entry, unimplemented);
-            session->journal_read = get_int(entry, "sequence");
-        }
-    } while (has(page, "entries"));
+    json_t *unimplemented = json_array();
+    json_t *entries = emulator_journal(session->emulator.endpoint, session->journal_read);
+    if (!entries)
+        return !*http_error_code() && problem("the private server has stopped answering");
+    FOR_EACH (entry, entries) {
+        review_entry(session, entry, unimplemented);
+        session->journal_read = get_int(entry, "sequence");
+    }
     return !has(unimplemented, "") ||
            problem("driftrig does not implement %s", text_join(list_sorted(unimplemented, ""), ", "));
 }

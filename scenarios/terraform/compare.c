@@ -8,7 +8,6 @@
 #include "scenarios/terraform/state.h"
 
 #define NONE "(none)"
-#define WIDEST_VALUE 60
 
 /* Each is NULL where the resource is missing from that side. */
 struct sides {
@@ -139,21 +138,18 @@ json_t *compare_resource(const json_t *plan, const json_t *state, const char *ad
     return rows;
 }
 
-static const char *cell(const json_t *row, const char *side)
-{
-    bool is_odd = is(row, "odd", side) || is(row, "odd", "all");
-    return text_printf("%s%s", text_clip(get_str_or(row, side, "-"), WIDEST_VALUE), is_odd ? " *" : "");
-}
-
-json_t *compare_lines(const json_t *rows)
+json_t *compare_lines(const json_t *rows, int widest, const char *(*remark)(const json_t *row))
 {
     json_t *table = ARRAY(ARRAY("attribute", "code", "state", "cloud"));
     FOR_EACH (row, rows) {
-        json_t *cells =
-            ARRAY(get(row, "attribute"), cell(row, "code"), cell(row, "state"), cell(row, "cloud"));
-        if (has(row, "odd"))
-            push(cells, is(row, "odd", "all") ? "<- all three differ"
-                                              : text_printf("<- the %s differs", get_str(row, "odd")));
+        json_t *cells = ARRAY(get(row, "attribute"));
+        FOR_EACH (side, ARRAY("code", "state", "cloud")) {
+            bool is_odd = is(row, "odd", str(side)) || is(row, "odd", "all");
+            push(cells,
+                 text_printf("%s%s", text_clip(get_str_or(row, str(side), "-"), widest), is_odd ? " *" : ""));
+        }
+        if (*remark(row))
+            push(cells, text_printf("<- %s", remark(row)));
         push(table, cells);
     }
     return columns_align(table);

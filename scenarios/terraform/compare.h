@@ -14,5 +14,6 @@
  * if none does, those that the code sets. `state` comes from state_read(). */
 MUST_CHECK json_t *compare_resource(const json_t *plan, const json_t *state, const char *address,
                                     const json_t *attributes);
-/* A heading and a line for each row, aligned, with the odd ones out marked. */
-json_t *compare_lines(const json_t *rows);
+/* A heading and a line for each row, aligned, with the odd ones out marked. Values are cut to `widest`
+ * columns, and `remark` gives what is said beside a row, or "". */
+json_t *compare_lines(const json_t *rows, int widest, const char *(*remark)(const json_t *row));

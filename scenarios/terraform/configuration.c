@@ -1,6 +1,7 @@
 #include "scenarios/terraform/configuration.h"
 
 #include "base/file.h"
+#include "base/problem.h"
 #include "base/text.h"
 
 #include <string.h>
@@ -165,6 +166,23 @@ json_t *configuration_read(const char *folder)
             return NULL;
     }
     return get(module, "blocks");
+}
+
+json_t *configuration_read_root(const char *folder)
+{
+    if (!folder_exists(folder))
+        return problem("%s is not a folder", folder);
+    json_t *blocks = configuration_read(folder);
+    if (blocks && !has(blocks, ""))
+        return problem("%s holds no Terraform configuration", file_real_path(folder));
+    return blocks;
+}
+
+json_t *configuration_modules(const char *data_folder)
+{
+    const char *path = file_in(data_folder, "modules/modules.json");
+    json_t *manifest = file_exists(path) ? file_read_json(path) : json_object();
+    return manifest ? collect(manifest, "Modules[]") : NULL;
 }
 
 const char *configuration_string(const json_t *block, const char *argument)

@@ -83,6 +83,16 @@ int emulator_reserve_port(void)
     return ntohs(address.sin_port);
 }
 
+json_t *emulator_journal(struct endpoint endpoint, int64_t after)
+{
+    json_t *entries = json_array(), *page;
+    while (has(page = http_get(endpoint, "log", OBJECT("after", after)), "entries")) {
+        json_array_extend(entries, get(page, "entries"));
+        after = get_int(page, "last");
+    }
+    return page ? entries : NULL;
+}
+
 json_t *emulator_stuck_calls(struct endpoint endpoint, int64_t after)
 {
     json_t *lines = json_array();

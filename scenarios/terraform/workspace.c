@@ -166,11 +166,8 @@ static bool prepare_module(struct workspace *workspace, const char *folder, json
 
 static bool secure_fetched_modules(struct workspace *workspace)
 {
-    const char *manifest = file_in(workspace->folder, ".terraform/modules/modules.json");
-    if (!file_exists(manifest))
-        return true;
-    json_t *modules = file_read_json(manifest);
-    FOR_EACH (module, get(modules, "Modules")) {
+    json_t *modules = configuration_modules(file_in(workspace->folder, ".terraform"));
+    FOR_EACH (module, modules) {
         const char *folder = copy_resolve(workspace->folder, get_str(module, "Dir"));
         if (folder_exists(folder) && !secure_module(workspace, folder))
             return false;

@@ -1,3 +1,4 @@
+#include "handlers/ec2/ec2.h"
 #include "server/console/verb.h"
 
 #include <string.h>
@@ -16,8 +17,7 @@ static const char *volume_of(struct call *call, const struct target *target, con
 
     json_t *mappings = get(target->view, "BlockDeviceMappings");
     FOR_EACH (mapping, mappings)
-        if (text_is(text_replace(get_str(mapping, "DeviceName"), "/dev/", ""),
-                    text_replace(device, "/dev/", "")))
+        if (device_is(get_str(mapping, "DeviceName"), device))
             return get_str(mapping, "Ebs.VolumeId");
     return call_fail(call, "InvalidTarget", "%s has no volume at '%s'; it has: %s", target->id, device,
                      text_join(collect(mappings, "[].DeviceName"), ", "));

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/text.h"
+#include "scenarios/terraform/configuration.h"
 #include "scenarios/terraform/fast/installed.h"
 
 #include <string.h>
@@ -85,7 +86,7 @@ json_t *types_in_use(const char *folder, const json_t *arguments, const json_t *
 
     struct search search = { json_object(), json_object(), .complete = true };
     scan_folder(&search, folder, 0);
-    FOR_EACH (module, get(file_read_json(file_in(data, "modules/modules.json")), "Modules"))
+    FOR_EACH (module, configuration_modules(data))
         scan_folder(&search, file_in(folder, get_str(module, "Dir")), DEEPEST);
     FOR_EACH (argument, arguments)
         scan_argument(&search, folder, str(argument), since);
