@@ -1,48 +1,34 @@
-/* What the files about images, snapshots and launches offer each other, on the terms of ec2.h. */
+/* What the files about instances and their launches offer; the conventions are those of ec2.h. */
 #pragma once
 
-#include "handlers/ec2/ec2.h"
+#include "handlers/resource.h"
+#include "handlers/service.h"
 
-extern const struct resource_type launch_template_type, placement_group_type, snapshot_type;
+extern const struct resource_type instance_type, key_pair_type, launch_template_type, placement_group_type;
 
-/* ---- image.c, image_registration.c ---- */
-/* Whether an Owners list is empty, or names the view's owner by ID, alias or "self". */
-bool owners_include(const struct call *call, const json_t *owners, const json_t *view);
-/* Like resource_get(), but refuses an image that someone else published. */
-MUST_CHECK json_t *image_get_own(struct call *call, const char *id);
-/* What an image's publisher does, which no action of AWS can stand for: a newer image appears
- * beside ImageId, with the same owner. */
-extern const struct action image_publish;
+/* ---- instance_type.c ---- */
+/* The type as DescribeInstanceTypes shows it, or NULL. */
+json_t *instance_type_info(const char *name);
+json_t *instance_type_cpu_options(const json_t *info);
+/* "standard" or "unlimited"; NULL for a type that does not burst. */
+const char *instance_type_default_credits(const json_t *info);
+bool instance_type_runs(const json_t *info, const char *architecture);
 
-/* ---- snapshot.c, sharing.c ---- */
-/* Stores a snapshot of the volume, and returns it. */
-json_t *snapshot_take(struct call *call, const json_t *volume, const char *description, const json_t *tags);
-/* Applies { Add, Remove }, or the call's OperationType form, to the record's Public and SharedWith. */
-MUST_CHECK bool sharing_change(struct call *call, json_t *record, const json_t *changes, const json_t *in,
-                               const char *groups);
-/* The record's launch or create-volume permissions. */
-json_t *sharing_permissions(const json_t *record);
-/* Whether a list of users is empty, or names one whom the record is shared with. */
-bool sharing_includes(const json_t *record, const json_t *users);
-
-/* ---- encryption.c ---- */
-/* Gives an encrypted volume or snapshot the ARN of its key. */
-void encryption_complete(struct call *call, json_t *view);
-/* Sets Encrypted and KmsKeyId from the request, the snapshot if there is one, and the region's defaults. */
-MUST_CHECK bool encryption_choose(struct call *call, json_t *record, const json_t *in, const json_t *source);
-
-/* ---- launch_template.c, launch_request.c ---- */
-/* The template that LaunchTemplateId or LaunchTemplateName names. */
-MUST_CHECK json_t *launch_template_get(struct call *call, const json_t *in);
-/* The version is a number, "$Default" or "$Latest". */
-MUST_CHECK json_t *launch_template_version(struct call *call, const json_t *template, const char *version);
-/* RunInstances' input laid over its template, if it names one; "TemplateTags" then says which. */
-MUST_CHECK json_t *launch_request(struct call *call, const json_t *in);
-/* The image with that ID, or the one that "resolve:ssm:NAME" points to. */
-MUST_CHECK json_t *launch_image(struct call *call, const char *id);
-
-/* ---- instance_state.c ---- */
-/* The operating system of InstanceId powers off, which is no action of AWS either. */
+/* ---- instance.c, instance_state.c, instance_attribute.c, instance_option.c ---- */
+/* The instances of one launch have this many leading characters of their IDs in common. */
+#define RESERVATION_PREFIX 15
+#define instance_is(instance, names) text_among(get_str(instance, "State.Name"), names)
+json_t *instance_state(const char *name);
+json_t *reservation_of(struct call *call, json_t *views);
+/* Ends a passing state, such as "pending", and stores the instance. */
+void instance_settle(struct call *call, json_t *instance);
+/* Fails with IncorrectInstanceState unless it is in one of the space-separated states. */
+MUST_CHECK bool instance_must_be(struct call *call, const json_t *instance, const char *states);
+MUST_CHECK bool instance_set_metadata_options(struct call *call, json_t *instance, const json_t *options);
+MUST_CHECK bool instance_set_user_data(struct call *call, json_t *instance, const char *base64);
+MUST_CHECK bool instance_set_credits(struct call *call, json_t *instance, const char *credits);
+MUST_CHECK bool instance_set_cpu_options(struct call *call, json_t *instance, const json_t *options);
+/* The operating system of InstanceId powers off, which is no action of AWS. */
 extern const struct action instance_guest_shutdown;
 
 /* ---- placement_group.c, profile_association.c ---- */
@@ -52,3 +38,24 @@ MUST_CHECK bool instance_set_placement_group(struct call *call, json_t *instance
 MUST_CHECK bool instance_set_profile(struct call *call, json_t *instance, const json_t *specification);
 /* { Arn, Id }, or NULL if it has no profile. */
 json_t *instance_profile_view(const struct call *call, const json_t *instance);
+
+/* ---- launch_*.c ---- */
+/* The template that LaunchTemplateId or LaunchTemplateName names. */
+MUST_CHECK json_t *launch_template_get(struct call *call, const json_t *in);
+/* The version is a number, "$Default" or "$Latest". */
+MUST_CHECK json_t *launch_template_version(struct call *call, const json_t *template, const char *version);
+/* RunInstances' input laid over its template, if it names one; "TemplateTags" then says which. */
+MUST_CHECK json_t *launch_request(struct call *call, const json_t *in);
+/* The image with that ID, or the one that "resolve:ssm:NAME" points to. */
+MUST_CHECK json_t *launch_image(struct call *call, const char *id);
+/* RunInstances' networking, as one specification for each interface, the primary first. */
+MUST_CHECK json_t *launch_plan_interfaces(struct call *call, const json_t *in);
+/* The address or existing interface that the plan insists on, or "". */
+const char *launch_fixed_address(const json_t *plan);
+/* Block device mappings, with changes laid over them. */
+MUST_CHECK json_t *mappings_merge(struct call *call, const json_t *base, const json_t *changes);
+/* These two store what they make. */
+MUST_CHECK bool launch_interfaces(struct call *call, const json_t *instance, const json_t *plan,
+                                  const json_t *tags);
+MUST_CHECK bool launch_volumes(struct call *call, const json_t *instance, const json_t *image,
+                               const json_t *in, const json_t *tags);

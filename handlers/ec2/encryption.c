@@ -1,5 +1,5 @@
 /* EBS encryption, and the region's defaults for it. */
-#include "handlers/ec2/compute.h"
+#include "handlers/ec2/ec2.h"
 
 #define AWS_KEY "alias/aws/ebs"
 

@@ -1,6 +1,6 @@
 /* Images: the account's own, the catalogue's, and a generic one for any other well-formed ID,
  * because real configurations hard-code IDs. A public image is stored only once it is changed. */
-#include "handlers/ec2/compute.h"
+#include "handlers/ec2/ec2.h"
 
 static void complete_image(UNUSED struct call *call, json_t *view)
 {

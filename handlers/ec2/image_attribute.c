@@ -1,5 +1,5 @@
 /* What an image's owner can change about it. */
-#include "handlers/ec2/compute.h"
+#include "handlers/ec2/ec2.h"
 
 static const struct {
     const char *name, *member;

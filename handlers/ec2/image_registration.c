@@ -1,5 +1,5 @@
 /* How images come and go. */
-#include "handlers/ec2/compute.h"
+#include "handlers/ec2/ec2.h"
 
 #include <string.h>
 

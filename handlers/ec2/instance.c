@@ -1,6 +1,6 @@
 /* What an instance looks like. Its addresses, groups and volumes are joined in from the records
  * that hold them, which is also why a terminated instance shows none. */
-#include "handlers/ec2/compute.h"
+#include "handlers/ec2/ec2.h"
 
 static void join_interfaces(struct call *call, json_t *view)
 {

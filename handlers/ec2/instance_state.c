@@ -1,6 +1,6 @@
 /* The instance state machine. A call puts an instance in a passing state and answers with it;
  * instance_settle() then finishes the move, at once or after --settle. */
-#include "handlers/ec2/compute.h"
+#include "handlers/ec2/ec2.h"
 
 #define LISTED_AFTER_TERMINATION HOUR
 

@@ -1,5 +1,5 @@
 /* RunInstances. launch_interfaces.c and launch_volumes.c make what comes with each instance. */
-#include "handlers/ec2/compute.h"
+#include "handlers/ec2/ec2.h"
 #include "handlers/token.h"
 #include "store/ids.h"
 

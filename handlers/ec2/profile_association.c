@@ -1,5 +1,5 @@
 /* An instance's IAM profile. The instance keeps the profile's path and ID, which outlast the profile. */
-#include "handlers/ec2/compute.h"
+#include "handlers/ec2/ec2.h"
 #include "handlers/iam/iam.h"
 
 #include <string.h>

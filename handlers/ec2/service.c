@@ -1,4 +1,4 @@
-#include "handlers/ec2/compute.h"
+#include "handlers/ec2/ec2.h"
 
 extern const struct action address_actions[], default_vpc_actions[], dhcp_options_actions[],
     egress_only_gateway_actions[], encryption_actions[], image_actions[], image_attribute_actions[],

@@ -1,5 +1,5 @@
 /* EBS snapshots. They hold no data, only what a volume made from one inherits. */
-#include "handlers/ec2/compute.h"
+#include "handlers/ec2/ec2.h"
 
 #define COPIED_VOLUME "vol-ffffffff" /* what AWS shows as the volume of a copy */
 

@@ -1,4 +1,4 @@
-#include "handlers/ec2/compute.h"
+#include "handlers/ec2/ec2.h"
 
 #define MODIFICATIONS_PER_DAY 4
 

@@ -1,5 +1,5 @@
 /* The verbs that change what a configuration's data sources read. */
-#include "handlers/ec2/compute.h"
+#include "handlers/ec2/ec2.h"
 #include "server/console/verb.h"
 
 static const char *publish_image(struct call *call, const struct target *target,
