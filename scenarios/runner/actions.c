@@ -46,7 +46,7 @@ static bool run_let(struct session *session, const json_t *arguments)
     if (!value)
         return false;
     json_object_set(session->variables, name, value);
-    lesson_quote(&session->lesson, ARRAY(text_printf("%s = %s", name, to_text(value))));
+    narrator_quote(&session->narrator, ARRAY(text_printf("%s = %s", name, to_text(value))));
     return true;
 }
 
@@ -107,9 +107,9 @@ static bool run_terraform(struct session *session, const json_t *arguments)
         session->plan = NULL;
     }
     if (session->settings->verbose)
-        lesson_quote(&session->lesson, text_lines(result.output));
+        narrator_quote(&session->narrator, text_lines(result.output));
     else if (!result.status)
-        lesson_quote(&session->lesson, excerpt_output(subcommand, result.output));
+        narrator_quote(&session->narrator, excerpt_output(subcommand, result.output));
     return !result.status || workspace_blame(subcommand, &result);
 }
 
@@ -145,7 +145,7 @@ static bool run_compare(struct session *session, const json_t *arguments)
     json_t *rows =
         plan ? compare_resource(plan, state, get_str(arguments, "[0]"), list_from(arguments, 1)) : NULL;
     if (rows)
-        lesson_quote(&session->lesson, compare_lines(rows, WIDEST_VALUE, odd_one_out));
+        narrator_quote(&session->narrator, compare_lines(rows, WIDEST_VALUE, odd_one_out));
     return rows;
 }
 
@@ -192,7 +192,7 @@ static bool run_console(struct session *session, const json_t *arguments)
     if (!reply)
         return false;
     session->output = get_str(reply, "summary");
-    lesson_quote(&session->lesson, text_lines(session->output));
+    narrator_quote(&session->narrator, text_lines(session->output));
     return true;
 }
 
@@ -222,7 +222,7 @@ static bool run_call(struct session *session, const json_t *arguments)
         return false;
     session->output = to_json(session->reply, JSON_INDENT(2));
     if (session->settings->verbose)
-        lesson_quote(&session->lesson, text_lines(session->output));
+        narrator_quote(&session->narrator, text_lines(session->output));
     return true;
 }
 

@@ -12,11 +12,11 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-/* A forked process that runs one script, and leaves its lesson and result in files. */
+/* A forked process that runs one script, and leaves its output and result in files. */
 struct worker {
     pid_t process;
     int port;
-    const char *lesson_file, *result_file;
+    const char *output_file, *result_file;
 };
 
 static bool start_worker(struct worker *worker, const struct script *script,
@@ -26,7 +26,7 @@ static bool start_worker(struct worker *worker, const struct script *script,
     if (!folder)
         return false;
     fprintf(stderr, "Started %s\n", text_printable(script->name));
-    worker->lesson_file = file_in(folder, "lesson");
+    worker->output_file = file_in(folder, "output");
     worker->result_file = file_in(folder, "result");
     worker->process = process_fork();
     if (worker->process)
@@ -34,7 +34,7 @@ static bool start_worker(struct worker *worker, const struct script *script,
 
     struct run_settings own = *settings;
     own.port = worker->port;
-    json_t *result = session_run(script, &own, (struct lesson){ .out = fopen(worker->lesson_file, "we") });
+    json_t *result = session_run(script, &own, (struct narrator){ .out = fopen(worker->output_file, "we") });
     _exit(file_write_text(worker->result_file, to_json(result, 0)) ? EXIT_SUCCESS : EXIT_FAILURE);
 }
 
@@ -42,9 +42,9 @@ static json_t *finish_worker(struct worker *worker, const struct script *script,
 {
     int status = process_wait(worker->process);
     worker->process = 0;
-    const char *lesson = file_read(worker->lesson_file, GIB);
-    if (out && lesson) {
-        fprintf(out, "%s\n", lesson);
+    const char *output = file_read(worker->output_file, GIB);
+    if (out && output) {
+        fprintf(out, "%s\n", output);
         fflush(out);
     }
     json_t *result = file_read_json(worker->result_file);
@@ -97,7 +97,7 @@ json_t *batch_run(struct batch batch, const struct run_settings *settings)
     json_t *results = json_array();
     for (size_t i = 0; i < batch.length; i++) {
         push(results, session_run(&batch.scripts[i], &own,
-                                  (struct lesson){ .out = batch.out, .shows_progress = true }));
+                                  (struct narrator){ .out = batch.out, .shows_progress = true }));
         if (batch.out)
             fputc('\n', batch.out);
     }

@@ -6,8 +6,8 @@
 struct batch {
     const struct script *scripts;
     size_t length;
-    size_t jobs; /* with more than one, each lesson is printed whole when its script ends */
-    FILE *out;   /* for the lessons; NULL prints none */
+    size_t jobs; /* with more than one, each one's output is printed whole when its script ends */
+    FILE *out;   /* NULL prints nothing */
 };
 
 /* The results of session_run(), in the scripts' order; or NULL with a problem. */

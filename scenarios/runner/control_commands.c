@@ -12,7 +12,7 @@ static bool report(struct session *session, const json_t *reply)
     session->plan_is_current = false;
     session->output = reply ? text_join(get(reply, "lines"), "\n") : text_copy(problem_text());
     if (reply)
-        lesson_quote(&session->lesson, get(reply, "lines"));
+        narrator_quote(&session->narrator, get(reply, "lines"));
     return reply;
 }
 

@@ -174,7 +174,7 @@ static bool expect_rewritten(struct session *session, const json_t *arguments)
                         ? text_printf("serial%+ld", get_int(state, path) - get_int(backup, path))
                         : path);
     }
-    lesson_quote(&session->lesson, columns_align(table));
+    narrator_quote(&session->narrator, columns_align(table));
     const char *expected = text_join(list_sorted(arguments, ""), " "),
                *actual = text_join(list_sorted(found, ""), " ");
     return text_is(expected, actual) ||

@@ -15,15 +15,15 @@ static void remark_once(struct session *session, const char *text)
     if (list_contains(session->remarks, text))
         return;
     push(session->remarks, text);
-    lesson_clear_progress(&session->lesson);
-    lesson_say(&session->lesson, YELLOW, "    ", text);
+    narrator_clear_progress(&session->narrator);
+    narrator_say(&session->narrator, YELLOW, "    ", text);
 }
 
 static void watch_terraform(void *context, const char *output_so_far)
 {
     struct session *session = context;
-    lesson_progress(&session->lesson, output_so_far);
-    if (stopwatch() < session->lesson.step_began + 1 || stopwatch() < session->looked_at + 1)
+    narrator_progress(&session->narrator, output_so_far);
+    if (stopwatch() < session->narrator.step_began + 1 || stopwatch() < session->looked_at + 1)
         return;
     session->looked_at = stopwatch();
     FOR_EACH (line, emulator_stuck_calls(session->emulator.endpoint, session->journal_read))
@@ -59,7 +59,7 @@ void session_close(struct session *session)
     emulator_stop(&session->emulator);
     if (session->workspace.home && !session->settings->keeps)
         folder_remove(session->workspace.home);
-    buffer_release(&session->lesson.transcript);
+    buffer_release(&session->narrator.transcript);
 }
 
 static void review_entry(struct session *session, const json_t *entry, json_t *unimplemented)
@@ -95,7 +95,7 @@ static bool is_expectation(const struct script_line *line)
 
 static void announce(struct session *session, const struct script_line *line)
 {
-    lesson_say(&session->lesson, BOLD, "$ ", text_trim(text_printf("%s  %s", line->text, line->comment)));
+    narrator_say(&session->narrator, BOLD, "$ ", text_trim(text_printf("%s  %s", line->text, line->comment)));
     if (session->settings->pauses && !feof(stdin)) {
         fputs(paint(stderr, DIM, "  (Enter runs it) "), stderr);
         for (int c = 0; c != '\n' && c != EOF;)
@@ -108,10 +108,10 @@ static bool perform(struct session *session, const struct script_line *line)
     json_t *arguments = script_expand(line->arguments, session->variables, line->command->takes_json);
     if (!arguments)
         return false;
-    lesson_begin_step(&session->lesson, line->text);
+    narrator_begin_step(&session->narrator, line->text);
     bool succeeded = line->command->run(session, arguments);
     const char *reason = text_copy(problem_text());
-    lesson_clear_progress(&session->lesson);
+    narrator_clear_progress(&session->narrator);
     if (session->workspace.slow_because)
         remark_once(session, text_printf("note: %s", session->workspace.slow_because));
 
@@ -122,7 +122,7 @@ static bool perform(struct session *session, const struct script_line *line)
     if (succeeded)
         return problem("expected this line to fail, but it succeeded");
     if (!is_expectation(line))
-        lesson_say(&session->lesson, DIM, "    ", text_printf("failed, as it should: %s", reason));
+        narrator_say(&session->narrator, DIM, "    ", text_printf("failed, as it should: %s", reason));
     return true;
 }
 
@@ -130,9 +130,9 @@ bool session_step(struct session *session, const struct script_line *line)
 {
     if (!line->command) {
         if (!*line->comment)
-            lesson_break(&session->lesson);
+            narrator_break(&session->narrator);
         else if (line->number > 1 || !text_starts(line->comment, "#!"))
-            lesson_say(&session->lesson, CYAN, "", line->comment);
+            narrator_say(&session->narrator, CYAN, "", line->comment);
         return true;
     }
 
@@ -141,8 +141,8 @@ bool session_step(struct session *session, const struct script_line *line)
     bool passed = perform(session, line);
     if (is_expectation(line)) {
         session->expectations += passed;
-        lesson_say(&session->lesson, passed ? GREEN : RED, passed ? "  ✓ " : "  ✗ ",
-                   text_trim(text_printf("%s  %s", line->text, line->comment)));
+        narrator_say(&session->narrator, passed ? GREEN : RED, passed ? "  ✓ " : "  ✗ ",
+                     text_trim(text_printf("%s  %s", line->text, line->comment)));
     }
     return passed && http_post(session->emulator.endpoint, "clock", OBJECT("advance", SECONDS_PER_LINE));
 }
@@ -165,32 +165,33 @@ static int first_failure(struct session *session,
     return 0;
 }
 
-json_t *session_run(const struct script *script, const struct run_settings *settings, struct lesson lesson)
+json_t *session_run(const struct script *script, const struct run_settings *settings,
+                    struct narrator narrator)
 {
-    struct session session = { script, settings, lesson };
+    struct session session = { script, settings, narrator };
     double began = stopwatch();
-    lesson_say(&session.lesson, BOLD, "== ", script->name);
+    narrator_say(&session.narrator, BOLD, "== ", script->name);
     int failed_at = session_open(&session) ? first_failure(&session, is_implemented) : 1;
     if (!failed_at)
         failed_at = first_failure(&session, session_step);
 
     json_t *result = OBJECT("name", script->name, "passed", json_boolean(!failed_at), "seconds",
                             json_real(stopwatch() - began), "expectations", session.expectations);
-    lesson_break(&session.lesson);
+    narrator_break(&session.narrator);
     if (failed_at) {
         json_t *lines = json_array();
         FOR_EACH (line, text_lines(text_printf("%s:%d: %s", script->name, failed_at, problem_text())))
             push(lines, text_printable(str(line)));
         set(result, "line", failed_at);
         set(result, "failure", text_join(lines, "\n"));
-        lesson_say(&session.lesson, RED, "", get_str(result, "failure"));
+        narrator_say(&session.narrator, RED, "", get_str(result, "failure"));
     }
     if (settings->keeps && session.workspace.folder) {
         set(result, "kept", session.workspace.folder);
-        lesson_say(&session.lesson, PLAIN, "Kept ", session.workspace.folder);
+        narrator_say(&session.narrator, PLAIN, "Kept ", session.workspace.folder);
     }
-    lesson_say(&session.lesson, failed_at ? RED : GREEN, failed_at ? "FAIL " : "PASS ", script->name);
-    set(result, "transcript", buffer_text(&session.lesson.transcript));
+    narrator_say(&session.narrator, failed_at ? RED : GREEN, failed_at ? "FAIL " : "PASS ", script->name);
+    set(result, "transcript", buffer_text(&session.narrator.transcript));
     session_close(&session);
     return result;
 }

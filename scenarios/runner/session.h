@@ -1,7 +1,7 @@
 /* One run of one script, against a private server and in a scratch copy of its folder. */
 #pragma once
 
-#include "scenarios/runner/lesson.h"
+#include "scenarios/runner/narrator.h"
 #include "scenarios/runner/script.h"
 #include "scenarios/terraform/emulator.h"
 #include "scenarios/terraform/workspace.h"
@@ -17,7 +17,7 @@ struct run_settings {
 struct session {
     const struct script *script;
     const struct run_settings *settings;
-    struct lesson lesson;
+    struct narrator narrator;
     struct emulator emulator;
     struct workspace workspace; /* open only if the script uses Terraform */
 
@@ -34,7 +34,7 @@ struct session {
     int expectations;
 };
 
-/* Set `script`, `settings` and `lesson` first. Close it even if this fails. */
+/* Set `script`, `settings` and `narrator` first. Close it even if this fails. */
 MUST_CHECK bool session_open(struct session *session);
 /* Prints a line and does what it says. The problem does not name the line. */
 MUST_CHECK bool session_step(struct session *session, const struct script_line *line);
@@ -42,4 +42,5 @@ void session_close(struct session *session);
 
 /* Runs every line up to the first that fails, and returns
  *     { name, passed, seconds, expectations, transcript, line?, failure?, kept? }. */
-json_t *session_run(const struct script *script, const struct run_settings *settings, struct lesson lesson);
+json_t *session_run(const struct script *script, const struct run_settings *settings,
+                    struct narrator narrator);

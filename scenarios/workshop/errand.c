@@ -32,7 +32,7 @@ json_t *errand_rehearse(const struct session *session, const struct script_line 
         return NULL;
 
     struct session stand_in = *session;
-    stand_in.lesson = (struct lesson){ 0 };
+    stand_in.narrator = (struct narrator){ 0 };
     const char *seed = session->settings->seed;
     if (!emulator_start(&stand_in.emulator,
                         ARRAY("--clock", get(clock, "now"), "--settle", to_text(get(clock, "settle")),
@@ -41,7 +41,7 @@ json_t *errand_rehearse(const struct session *session, const struct script_line 
     stand_in.emulator.endpoint.region = session->emulator.endpoint.region;
     json_t *errand = rehearse(&stand_in, line, cloud);
     emulator_stop(&stand_in.emulator);
-    buffer_release(&stand_in.lesson.transcript);
+    buffer_release(&stand_in.narrator.transcript);
     return errand;
 }
 
@@ -95,7 +95,7 @@ json_t *errand_shortfalls(const struct session *session, const json_t *errand)
 static bool run_nothing(struct session *session, UNUSED const json_t *arguments)
 {
     session->plan_is_current = false;
-    lesson_quote(&session->lesson, text_lines(session->output));
+    narrator_quote(&session->narrator, text_lines(session->output));
     return true;
 }
 

@@ -74,14 +74,14 @@ static bool run_line(struct workshop *workshop, const struct script_line *line, 
 {
     struct session *session = &workshop->session;
     bool is_action = line == workshop->steps[workshop->at].action;
-    size_t said = session->lesson.transcript.length;
+    size_t said = session->narrator.transcript.length;
     bool passed = is_action && get_bool(result, "by_hand") ? errand_accept(session, line, workshop->errand)
                                                            : session_step(session, line);
     if (!passed)
         set(result, "failure",
             board_lines(text_printf("%s:%d: %s", workshop->script->name, line->number, problem_text())));
 
-    json_t *lines = board_lines(buffer_text(&session->lesson.transcript) + said);
+    json_t *lines = board_lines(buffer_text(&session->narrator.transcript) + said);
     if (text_starts(get_str(lines, "[0]"), "$ "))
         json_array_remove(lines, 0);
     json_array_extend(list_at(result, is_action ? "output" : "checks"), lines);

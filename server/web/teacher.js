@@ -3,8 +3,8 @@
 import { get, post } from "./api.js";
 import { openDialog } from "./dialog.js";
 import { el, fill } from "./dom.js";
-import { mountPushForm } from "./teacher-push.js";
-import { progressView, studentRow } from "./teacher-roster.js";
+import { mountPushForm } from "./teacher_push.js";
+import { progressView, studentRow } from "./teacher_roster.js";
 
 const POLL_MS = 1500;
 
@@ -16,7 +16,7 @@ let asked = 0;
 /** @type {ReturnType<typeof mountPushForm> | undefined} */
 let pushForm;
 
-/** @param {import("./teacher-roster.js").Roster} roster */
+/** @param {import("./teacher_roster.js").Roster} roster */
 function draw({ students, push }) {
   const picture = JSON.stringify([students, push]);
   if (picture === drawn) return;

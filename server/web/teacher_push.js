@@ -5,7 +5,7 @@ import { el, fill } from "./dom.js";
 import { isDestructive } from "./verb.js";
 
 /** @typedef {import("./verb.js").Verb} Verb */
-/** @typedef {import("./teacher-roster.js").Resource} Resource */
+/** @typedef {import("./teacher_roster.js").Resource} Resource */
 
 /** An input for each word of the verb's usage. The first is the target. @param {Verb} verb */
 function fieldsFor(verb) {

@@ -5,7 +5,7 @@
 #include "base/json.h"
 #include "base/terminal.h"
 
-struct lesson {
+struct narrator {
     FILE *out;                /* NULL keeps only the transcript; colour is stdout's either way */
     struct buffer transcript; /* the same without colour */
     bool shows_progress;      /* on stderr */
@@ -16,14 +16,14 @@ struct lesson {
 };
 
 /* Prints each line of the text after the indent. */
-void lesson_say(struct lesson *lesson, enum colour colour, const char *indent, const char *text);
+void narrator_say(struct narrator *narrator, enum colour colour, const char *indent, const char *text);
 /* Prints a command's output, colouring the lines of a diff and the marked rows of a table. */
-void lesson_quote(struct lesson *lesson, const json_t *lines);
+void narrator_quote(struct narrator *narrator, const json_t *lines);
 /* An empty line, unless there just was one. */
-void lesson_break(struct lesson *lesson);
+void narrator_break(struct narrator *narrator);
 
 /* Names the step that progress is reported for, and starts its clock. */
-void lesson_begin_step(struct lesson *lesson, const char *step);
+void narrator_begin_step(struct narrator *narrator, const char *step);
 /* A process_watcher's function: keeps a status line on a terminal, else prints one now and then. */
-void lesson_progress(void *lesson, const char *output_so_far);
-void lesson_clear_progress(struct lesson *lesson);
+void narrator_progress(void *narrator, const char *output_so_far);
+void narrator_clear_progress(struct narrator *narrator);
