@@ -1,6 +1,7 @@
 #include "base/memory.h"
 
 #include <jansson.h>
+#include <malloc.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -19,6 +20,7 @@
 #endif
 
 #define BLOCK_SIZE (256 * KIB)
+#define WORTH_RETURNING (64 * MIB)
 #define ALIGNMENT ((size_t)16)
 
 struct arena_block {
@@ -93,6 +95,7 @@ struct arena_mark arena_mark(void)
 
 void arena_release(struct arena_mark mark)
 {
+    size_t freed = 0;
     while (newest && newest != mark.block) {
         struct arena_block *block = newest;
         newest = block->previous;
@@ -100,9 +103,13 @@ void arena_release(struct arena_mark mark)
             ASAN_POISON_MEMORY_REGION(block->bytes, block->size);
             spare = block;
         } else {
+            freed += block->size;
             free(block);
         }
     }
+    /* Left to itself, malloc would keep the gigabyte that one large snapshot took. */
+    if (freed > WORTH_RETURNING)
+        malloc_trim(0);
     if (newest) {
         ASAN_POISON_MEMORY_REGION(newest->bytes + mark.used, newest->used - mark.used);
         newest->used = mark.used;

@@ -191,10 +191,23 @@ bool text_is_clean(const char *bytes, size_t length)
     return true;
 }
 
+static size_t plain_ascii_length(const char *text)
+{
+    size_t length = 0;
+    while (text[length] >= ' ' && text[length] <= '~')
+        length++;
+    return length;
+}
+
 char *text_printable(const char *text)
 {
     struct buffer out = { 0 };
     for (const char *end = text + strlen(text); text < end;) {
+        size_t plain = plain_ascii_length(text);
+        buffer_add(&out, text, plain);
+        if ((text += plain) == end)
+            break;
+
         ucs4_t c;
         int size = u8_mbtoucr(&c, (const uint8_t *)text, (size_t)(end - text));
         if (size < 0)

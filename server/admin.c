@@ -209,10 +209,10 @@ static bool is_snapshot(const struct request *request)
     return text_is(request->path, OWN_ROUTES "snapshot");
 }
 
-size_t admin_body_limit(const struct request *request)
+bool admin_expects_snapshot(const struct request *request)
 {
     bool trusted = !classroom_is_on() || classroom_knows(request_header(request, KEY_HEADER));
-    return is_snapshot(request) && trusted ? SNAPSHOT_LARGEST : MIB;
+    return is_snapshot(request) && trusted;
 }
 
 static const struct route *find_route(struct call *call, const struct request *request)
@@ -232,17 +232,16 @@ static const struct route *find_route(struct call *call, const struct request *r
 
 static json_t *read_body(struct call *call, const struct request *request)
 {
-    if (request->too_large)
-        return call_fail_with(call, 413, "RequestEntityTooLarge", "The body can be at most %zu MiB",
-                              admin_body_limit(request) / MIB);
-    const char *text = buffer_text(&request->body);
+    if (!body_check(call, &request->body))
+        return NULL;
+    const char *text = buffer_text(&request->body.bytes);
     if (is_snapshot(request) && !snapshot_check_size(text))
         return call_fail(call, "InvalidSnapshot", "%s", problem_text());
     size_t skip = (size_t)(text_without_mark(text) - text);
     json_error_t error = { 0 };
-    json_t *body = request->body.length
-                       ? json_loadb(text + skip, request->body.length - skip, JSON_REJECT_DUPLICATES, &error)
-                       : json_object();
+    json_t *body = request->body.bytes.length ? json_loadb(text + skip, request->body.bytes.length - skip,
+                                                           JSON_REJECT_DUPLICATES, &error)
+                                              : json_object();
     if (!body)
         return call_fail(call, "InvalidJson", "The body is not JSON: line %d: %s", error.line, error.text);
     return json_is_object(body) ? body : call_fail(call, "InvalidJson", "The body is a list, not an object");

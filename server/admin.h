@@ -4,7 +4,8 @@
 #include "server/http.h"
 
 bool admin_owns(const struct request *request);
-size_t admin_body_limit(const struct request *request);
+/* Whether it brings a snapshot, from someone who may restore one. */
+bool admin_expects_snapshot(const struct request *request);
 /* Refuses it with HTTP 403. */
 void admin_forbid(struct response *response, const char *reason);
 void admin_answer(const struct request *request, struct response *response);

@@ -99,8 +99,8 @@ static bool open_envelope(struct envelope *envelope, struct call *call, const st
 {
     envelope->fields = json_object();
     bool parsed = form_parse(envelope->fields, request->query, strlen(request->query)) &&
-                  (!is_form(request) ||
-                   form_parse(envelope->fields, buffer_text(&request->body), request->body.length));
+                  (!is_form(request) || form_parse(envelope->fields, buffer_text(&request->body.bytes),
+                                                   request->body.bytes.length));
     const char *form_problem = parsed ? NULL : text_copy(problem_text());
 
     struct credential credential = { .access_key = get_str_or(envelope->fields, "AWSAccessKeyId", NULL) };
@@ -122,9 +122,8 @@ static bool open_envelope(struct envelope *envelope, struct call *call, const st
         return call_fail(call, "IncompleteSignature", "%s", problem_text());
     if (!classroom_admit(call, unknown_key_code(envelope)))
         return false;
-    if (request->too_large)
-        return call_fail_with(call, 413, "RequestEntityTooLarge", "A request's body can be at most %zu bytes",
-                              AWS_LARGEST_BODY);
+    if (!body_check(call, &request->body))
+        return false;
     if (form_problem)
         return call_fail(call, "MalformedQueryString", "%s", form_problem);
     return *envelope->action ||
@@ -152,7 +151,7 @@ static bool perform(struct call *call, const struct envelope *envelope, const st
         dispatch_unimplemented(call, envelope->service, envelope->action);
         return false;
     }
-    if (!(call->input = read_input(call, envelope, operation, &request->body)))
+    if (!(call->input = read_input(call, envelope, operation, &request->body.bytes)))
         return false;
 
     json_t *rules = rules_matching(call);

@@ -3,8 +3,6 @@
 
 #include "server/http.h"
 
-#define AWS_LARGEST_BODY MIB
-
 void aws_answer(const struct request *request, struct response *response);
 /* Refuses it with HTTP 403, in the format of the service that it was meant for. */
 void aws_forbid(const struct request *request, struct response *response, const char *reason);

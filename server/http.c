@@ -72,7 +72,7 @@ static void on_completed(UNUSED void *context, UNUSED struct MHD_Connection *con
         return;
     if (exchange->reply)
         MHD_destroy_response(exchange->reply);
-    buffer_release(&exchange->request.body);
+    body_release(&exchange->request.body);
     free(exchange->query);
     free(exchange);
     *state = NULL;
@@ -83,7 +83,7 @@ static void start(struct exchange *exchange)
     struct request *request = &exchange->request;
     const char *length = request_header(request, "Content-Length");
     exchange->started = true;
-    request->too_large = length && strtoull(length, NULL, 10) > served->body_limit(request);
+    request->body = body_begin(served->body_limit(request), length ? strtoull(length, NULL, 10) : 0);
 
     /* A client that sends its body apart from its headers would otherwise wait 40 ms for our ACK. */
     int fd = MHD_get_connection_info(request->connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
@@ -91,22 +91,12 @@ static void start(struct exchange *exchange)
         setsockopt(fd, IPPROTO_TCP, TCP_QUICKACK, &(int){ 1 }, sizeof(int));
 }
 
-/* An oversized body is read and dropped, or the client would see a broken pipe, not the refusal. */
-static void take_body(struct request *request, const char *bytes, size_t length)
-{
-    request->too_large |= request->body.length + length > served->body_limit(request);
-    if (request->too_large)
-        buffer_release(&request->body);
-    else
-        buffer_add(&request->body, bytes, length);
-}
-
 static void answer(struct exchange *exchange)
 {
     struct arena_mark mark = arena_mark();
     struct response response = { .status = MHD_HTTP_OK };
     served->answer(&exchange->request, &response);
-    buffer_release(&exchange->request.body);
+    body_release(&exchange->request.body);
 
     exchange->answered = true;
     exchange->status = response.status;
@@ -135,10 +125,10 @@ static enum MHD_Result on_progress(UNUSED void *context, struct MHD_Connection *
     request->path = path;
     if (!exchange->started) {
         start(exchange);
-        if (!request->too_large || !request_header(request, "Expect"))
+        if (request->body.fate == BODY_KEPT || !request_header(request, "Expect"))
             return MHD_YES;
     } else if (*length) {
-        take_body(request, bytes, *length);
+        body_add(&request->body, bytes, *length);
         *length = 0;
         return MHD_YES;
     }

@@ -1,13 +1,12 @@
 /* The HTTP server: one thread, libmicrohttpd's epoll loop, and whole requests in memory. */
 #pragma once
 
-#include "base/buffer.h"
+#include "server/body.h"
 
 struct request {
     const char *method, *path;
     const char *query; /* as sent, without the "?" */
-    struct buffer body;
-    bool too_large; /* the body passed its limit and was dropped */
+    struct body body;
     struct MHD_Connection *connection;
 };
 

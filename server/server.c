@@ -13,9 +13,11 @@
 #include "store/clock.h"
 #include "store/ids.h"
 
+#define LARGEST_BODY MIB
+
 static size_t body_limit(const struct request *request)
 {
-    return admin_owns(request) ? admin_body_limit(request) : AWS_LARGEST_BODY;
+    return admin_expects_snapshot(request) ? SNAPSHOT_LARGEST : LARGEST_BODY;
 }
 
 static void forbid(const struct request *request, struct response *response, const char *reason)

@@ -1,8 +1,11 @@
 """The limits of docs/limits.md. Past one, the refusal must come within a cap on memory and CPU time,
 which the kernel enforces. The sanitizers cannot run under such a cap, so those tests use the plain build."""
 
+import json
 import socket
+import time
 from contextlib import ExitStack
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
@@ -22,6 +25,13 @@ def capped(pytestconfig):
         assert Account(server).client().describe_vpcs()["Vpcs"]
 
 
+@pytest.fixture
+def plain(pytestconfig):
+    """For what is too large to send through the sanitizers."""
+    with Server(pytestconfig.rootpath / "build/driftrig") as server:
+        yield Account(server)
+
+
 def numbered(pattern, count):
     return "".join(pattern.format(n + 1) for n in range(count))
 
@@ -38,6 +48,7 @@ EXCESSES = {
     "too many filter values": (FILTER + numbered("&Filter.1.Value.{}=a", 201), 400, "FilterLimitExceeded"),
     "a long pattern": (f"{FILTER}&Filter.1.Value.1={'*a' * 400_000}", 400, "FilterLimitExceeded"),
     "a deep name": (f"{FILTER}&{'Filter.1.' * 100_000}=a", 400, "UnknownParameter"),
+    "too many items": ("Action=DescribeVolumes&VolumeId.10001=a", 400, "InvalidParameterValue"),
     "8 MiB": (f"{FILTER}&Filter.1.Value.1={'a' * 8 * MIB}", 413, "RequestEntityTooLarge"),
 }
 
@@ -73,7 +84,7 @@ def test_a_wildcard_built_to_backtrack_is_answered(capped):
         ("call", " ", 8 * MIB, 413, "RequestEntityTooLarge"),
         ("snapshot", '{"a":', MIB, 400, "InvalidJson"),
         ("snapshot", "{},", 6_000_000, 400, "InvalidSnapshot"),
-        ("snapshot", " ", 257 * MIB, 413, "RequestEntityTooLarge"),
+        ("snapshot", " ", 385 * MIB, 413, "RequestEntityTooLarge"),
     ],
 )
 def test_excessive_json_is_refused(capped, route, piece, count, status, code):
@@ -94,6 +105,27 @@ def test_an_excessive_file_is_refused(capped, tmp_path, command, piece, count, l
     file.write_text(piece * count)
     done = capped.run(*CAPS, capped.server.binary, *command, file, status=2 if command == ["run"] else 1)
     assert limit in done.stdout + done.stderr
+
+
+def test_punctuation_in_text_does_not_count_as_values(plain):
+    commas = {f"{key}": ",[{" * 85 for key in range(50)}
+    run_instances(plain.client(), MinCount=800, MaxCount=800, **tagged("instance", **commas))
+    assert plain.admin("snapshot", plain.admin("snapshot"))["resources"] > 800
+
+
+def test_a_snapshot_that_could_not_be_restored_is_not_passed_off_as_saved(plain, tmp_path):
+    """Padding, in place of the 120,000 instances that would take a minute to make and save."""
+    plain.client().describe_vpcs()
+    snapshot = plain.admin("snapshot")
+    room = 10_000_000 - sum(json.dumps(snapshot).count(mark) for mark in "{[,")
+    snapshot["regions"]["us-east-1"]["region"]["us-east-1"]["Padding"] = [True] * (room - 1)
+    plain.admin("snapshot", snapshot)
+    launch(plain.client())
+
+    file = tmp_path / "large.json"
+    assert "cannot be restored" in plain.driftrig("snapshot", "save", file, status=1).stderr
+    assert "InstanceId" in file.read_text()
+    file.unlink()
 
 
 def test_an_account_has_only_so_many_instances(driftrig, tmp_path):
@@ -145,3 +177,33 @@ def test_a_client_that_does_not_read_holds_nobody_up(alone):
     assert alone.post("ec2", f"{RUN}&MinCount=200&MaxCount=200")[0] == 200
     with connect(alone.server, b"GET /?Action=DescribeInstances HTTP/1.1\r\nHost: localhost\r\n\r\n" * 40):
         assert launch(alone.client())
+
+
+def wait_until_all_is_read(server):
+    port, deadline = f":{urlsplit(server.url).port:04X}", time.monotonic() + 60
+    while True:
+        sockets = [line.split() for line in Path("/proc/net/tcp").read_text().splitlines()]
+        queues = {row[4] for row in sockets if row[1].endswith(port) or row[2].endswith(port)}
+        if queues == {"00000000:00000000"}:
+            return
+        assert time.monotonic() < deadline, queues
+        time.sleep(0.05)
+
+
+def test_stalled_uploads_share_a_limit_and_keep_no_ordinary_call_out(plain):
+    large_call = "Action=DescribeVpcs" + "&" * (MIB // 2)
+    head = f"POST /_driftrig/snapshot HTTP/1.1\r\nHost: localhost\r\nContent-Length: {300 * MIB}\r\n\r\n"
+    with ExitStack() as stack:
+        for _ in range(2):
+            stack.enter_context(connect(plain.server, head.encode() + b" " * 256 * MIB))
+        wait_until_all_is_read(plain.server)
+        status, reply = plain.post("ec2", large_call)
+        assert status == 429 and b"<Code>RequestLimitExceeded</Code>" in reply
+        assert launch(plain.client())
+    wait_until_all_is_read(plain.server)
+    assert plain.post("ec2", large_call)[0] == 200
+
+
+def test_a_request_line_or_header_past_the_limit_is_refused(capped):
+    assert capped.server.request("GET", "/?Action=" + "a" * 64 * 1024)[0] == 414
+    assert capped.post("ec2", "Action=DescribeVpcs", {"X-Padding": "a" * 64 * 1024})[0] == 431

@@ -1,0 +1,49 @@
+#include "server/body.h"
+
+/* Above anything that Terraform sends, and small enough for every connection to hold one. */
+#define ALWAYS_ADMITTED (64 * KIB)
+#define SHARED_LIMIT (512 * MIB)
+
+static size_t bytes_held;
+
+struct body body_begin(size_t limit, size_t declared)
+{
+    return (struct body){ .limit = limit, .fate = declared > limit ? BODY_TOO_LARGE : BODY_KEPT };
+}
+
+void body_add(struct body *body, const char *bytes, size_t length)
+{
+    if (body->fate != BODY_KEPT)
+        return;
+
+    size_t grown = body->bytes.length + length;
+    if (grown > body->limit)
+        body->fate = BODY_TOO_LARGE;
+    else if (grown > ALWAYS_ADMITTED && bytes_held + length > SHARED_LIMIT)
+        body->fate = BODY_CROWDED_OUT;
+
+    if (body->fate == BODY_KEPT) {
+        buffer_add(&body->bytes, bytes, length);
+        bytes_held += length;
+    } else {
+        body_release(body);
+    }
+}
+
+bool body_check(struct call *call, const struct body *body)
+{
+    if (body->fate == BODY_TOO_LARGE)
+        return call_fail_with(call, 413, "RequestEntityTooLarge", "The body can be at most %zu MiB",
+                              body->limit / MIB);
+    if (body->fate == BODY_CROWDED_OUT)
+        return call_fail_with(call, 429, "RequestLimitExceeded",
+                              "The bodies that are arriving now fill the %zu MiB that they share: try again",
+                              SHARED_LIMIT / MIB);
+    return true;
+}
+
+void body_release(struct body *body)
+{
+    bytes_held -= body->bytes.length;
+    buffer_release(&body->bytes);
+}
