@@ -5,6 +5,7 @@ import shutil
 
 import pytest
 from selenium import webdriver
+from selenium.webdriver.common.utils import is_url_connectable
 
 FLAGS = [
     "--headless",
@@ -16,7 +17,19 @@ FLAGS = [
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-sync",
+    "--remote-debugging-pipe",
 ]
+
+
+class Driver(webdriver.ChromeService):
+    """Reached by its address, as a fresh root has no /etc/hosts to say what localhost is."""
+
+    @property
+    def service_url(self):
+        return f"http://127.0.0.1:{self.port}"
+
+    def is_connectable(self):
+        return is_url_connectable(self.port, "127.0.0.1")
 
 
 def program(name):
@@ -37,7 +50,7 @@ def browser():
     for flag in FLAGS + (["--no-sandbox"] if os.geteuid() == 0 else []):
         options.add_argument(flag)
     options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
-    with webdriver.Chrome(options, webdriver.ChromeService(program("chromedriver"))) as browser:
+    with webdriver.Chrome(options, Driver(program("chromedriver"))) as browser:
         small_laptop = {"width": 1280, "height": 720, "deviceScaleFactor": 1, "mobile": False}
         browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", small_laptop)
         yield browser
