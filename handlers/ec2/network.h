@@ -59,6 +59,8 @@ void security_group_make_default(struct call *call, const json_t *vpc);
 json_t *security_group_named(struct call *call, const char *vpc_id, const char *name);
 /* The group that GroupId names, or GroupName in the default VPC. */
 MUST_CHECK json_t *security_group_requested(struct call *call, const json_t *in);
+/* A name or a description, of a group or a rule; `what` says which. */
+MUST_CHECK bool security_group_check_text(struct call *call, const char *what, const char *text);
 /* An interface's Groups from IDs that must be in the VPC; the default group if there are none. */
 MUST_CHECK json_t *security_groups_for_interface(struct call *call, const char *vpc_id, const json_t *ids);
 /* Stores a rule that allows all traffic to or from { CidrIpv4 }, { CidrIpv6 } or a group. */

@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-#define LONGEST_DESCRIPTION 255
-
 /* The four kinds of source or destination. */
 static const struct peer {
     const char *list, *in_list; /* in a permission */
@@ -77,12 +75,8 @@ static json_t *read_rule(struct call *call, const json_t *group, bool egress, co
                          const struct peer *peer, const char *text, const char *description)
 {
     json_t *rule = OBJECT("GroupId", get(group, "GroupId"), "IsEgress", egress, "Description", description);
-    if (description && (strlen(description) > LONGEST_DESCRIPTION ||
-                        !text_made_of(description, ALPHANUMERICS " ._-:/()#,@[]+=&;{}!$*")))
-        return call_fail(
-            call, "InvalidParameterValue",
-            "Invalid rule description. It takes up to %d of: a-z A-Z 0-9 space ._-:/()#,@[]+=&;{}!$*",
-            LONGEST_DESCRIPTION);
+    if (description && !security_group_check_text(call, "rule description", description))
+        return NULL;
     if (!read_ports(call, rule, ports) || !(text = read_peer(call, peer, text, group)))
         return NULL;
     set(rule, peer->stored, text);

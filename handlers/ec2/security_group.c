@@ -104,7 +104,7 @@ void security_group_make_default(struct call *call, const json_t *vpc)
     rule_allow_all(call, id, false, OBJECT("ReferencedGroupInfo", OBJECT("GroupId", id)));
 }
 
-static bool check_text(struct call *call, const char *what, const char *text)
+bool security_group_check_text(struct call *call, const char *what, const char *text)
 {
     return (text_made_of(text, NAME_CHARACTERS) && strlen(text) <= LONGEST_NAME) ||
            call_fail(
@@ -117,7 +117,8 @@ static json_t *create_security_group(struct call *call, const json_t *in)
 {
     const char *name = get_str(in, "GroupName"), *description = get_str(in, "Description");
     json_t *vpc = has(in, "VpcId") ? resource_get(call, &vpc_type, get_str(in, "VpcId")) : default_vpc(call);
-    if (!vpc || !check_text(call, "name", name) || !check_text(call, "description", description))
+    if (!vpc || !security_group_check_text(call, "name", name) ||
+        !security_group_check_text(call, "description", description))
         return NULL;
     if (text_starts(name, "sg-") || text_is(name, "default"))
         return call_fail(call, "InvalidParameterValue",

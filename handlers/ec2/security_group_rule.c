@@ -148,9 +148,10 @@ static json_t *update_descriptions(struct call *call, const json_t *in)
         has(in, "SecurityGroupRuleDescriptions") ? json_array() : match_permissions(call, in, group, NULL);
     FOR_EACH (update, get(in, "SecurityGroupRuleDescriptions")) {
         json_t *rule = get_rule_in(call, group, get_str(update, "SecurityGroupRuleId"));
-        if (!rule)
+        const char *description = get_str_or(update, "Description", NULL);
+        if (!rule || (description && !security_group_check_text(call, "rule description", description)))
             return NULL;
-        set(rule, "Description", get_str_or(update, "Description", NULL));
+        set(rule, "Description", description);
         push(rules, rule);
     }
     FOR_EACH (rule, rules)

@@ -1,5 +1,5 @@
 import pytest
-from steps import group, launch, new_group, new_vpc, pick, refused
+from steps import group, launch, new_group, new_vpc, pick, refused, where
 
 
 def port(number, block="10.0.0.0/8", protocol="tcp", **entry):
@@ -116,3 +116,20 @@ def test_a_group_stays_while_it_is_used_or_referred_to(ec2):
 def test_the_default_group_cannot_be_deleted(ec2):
     with refused("CannotDelete"):
         ec2.delete_security_group(GroupName="default")
+
+
+def test_a_rules_description_is_checked_however_it_is_given(ec2):
+    group_id = new_group(ec2)
+    [rule] = ec2.describe_security_group_rules(Filters=where("group-id", group_id))["SecurityGroupRules"]
+    by_id = {"SecurityGroupRuleId": rule["SecurityGroupRuleId"]}
+    bad = {"Description": "it's <new>"}
+    with refused("InvalidParameterValue"):
+        ec2.update_security_group_rule_descriptions_egress(
+            GroupId=group_id, SecurityGroupRuleDescriptions=[by_id | bad]
+        )
+    with refused("InvalidParameterValue"):
+        permission = {"IpProtocol": "-1", "IpRanges": [{"CidrIp": "0.0.0.0/0"} | bad]}
+        ec2.update_security_group_rule_descriptions_egress(GroupId=group_id, IpPermissions=[permission])
+    with refused("InvalidParameterValue"):
+        changed = {"SecurityGroupRule": {"IpProtocol": "-1", "CidrIpv4": "0.0.0.0/0"} | bad}
+        ec2.modify_security_group_rules(GroupId=group_id, SecurityGroupRules=[by_id | changed])
