@@ -2,6 +2,7 @@
 
 import json
 
+import steps
 from emulator import Account, Server
 
 
@@ -27,19 +28,8 @@ class Classroom(Server):
         return [student.get("push", {}).get("status") for student in self.roster()]
 
 
-def named(kind, name):
-    return [{"ResourceType": kind, "Tags": [{"Key": "Name", "Value": name}]}]
-
-
 def launch(student, name="web"):
-    reply = student.client().run_instances(
-        ImageId="ami-12345678",
-        InstanceType="t3.nano",
-        MinCount=1,
-        MaxCount=1,
-        TagSpecifications=named("instance", name),
-    )
-    return reply["Instances"][0]["InstanceId"]
+    return steps.launch(student.client(), InstanceType="t3.nano", **steps.tagged("instance", Name=name))
 
 
 def by_hand(student, line):

@@ -7,8 +7,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from botocore.exceptions import ClientError
-from classroom import Classroom, by_hand, launch, named
+from classroom import Classroom, by_hand, launch
 from emulator import Account, Server
+from steps import tagged
 
 FIRST, SECOND = "100000000001", "100000000002"
 READS = [
@@ -61,9 +62,9 @@ def furnish(student):
     by_hand(student, f"tag {instance['SubnetId']} Name=home")
     ec2.create_security_group(GroupName="spare", Description="spare")
     zone = instance["Placement"]["AvailabilityZone"]
-    ec2.create_volume(AvailabilityZone=zone, Size=1, TagSpecifications=named("volume", "data"))
+    ec2.create_volume(AvailabilityZone=zone, Size=1, **tagged("volume", Name="data"))
     for name in "routes", "other-routes":
-        ec2.create_route_table(VpcId=instance["VpcId"], TagSpecifications=named("route-table", name))
+        ec2.create_route_table(VpcId=instance["VpcId"], **tagged("route-table", Name=name))
 
 
 def test_only_issued_keys_work_on_any_route(room):
@@ -181,7 +182,7 @@ def test_fifty_students_calling_at_once_are_each_served_their_own(driftrig):
             ec2 = clients[seat]
             together.wait()
             for _ in range(4):
-                ec2.create_vpc(CidrBlock="10.0.0.0/16", TagSpecifications=named("vpc", f"seat-{seat}"))
+                ec2.create_vpc(CidrBlock="10.0.0.0/16", **tagged("vpc", Name=f"seat-{seat}"))
                 vpcs = ec2.describe_vpcs()["Vpcs"]
             return [vpc["Tags"][0]["Value"] for vpc in vpcs if not vpc["IsDefault"]]
 
