@@ -3,9 +3,9 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "scenarios/explain/history.h"
-#include "scenarios/explain/sets.h"
 #include "scenarios/terraform/compare.h"
 #include "scenarios/terraform/plan.h"
+#include "scenarios/terraform/sets.h"
 #include "scenarios/terraform/state.h"
 
 #include <string.h>
@@ -55,7 +55,7 @@ static json_t *removed_arguments(const json_t *change, const json_t *rows)
 
 static json_t *rows_of(const json_t *plan, const json_t *state, const char *address, const char *action)
 {
-    const json_t *change = get(list_find(get(plan, "resource_changes"), "address", address), "change");
+    const json_t *change = plan_change(plan, address);
     json_t *rows = json_array();
     FOR_EACH (row, compare_resource(plan, state, address, NULL))
         if (has(row, "odd"))

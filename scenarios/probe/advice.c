@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "scenarios/terraform/sets.h"
 
 #include <string.h>
 
@@ -15,8 +16,7 @@ static const struct cure {
       "In a VPC, give the groups' IDs as vpc_security_group_ids instead of security_groups." },
     { NULL, UNTOUCHED, "volume_tags",
       "volume_tags claims every attached volume: tag the root under root_block_device instead." },
-    { NULL, UNTOUCHED, "ingress egress route",
-      "Manage these either inline or as separate resources, never both." },
+    { NULL, UNTOUCHED, SET_ATTRIBUTES, "Manage these either inline or as separate resources, never both." },
     { NULL, UNTOUCHED, NULL,
       "Make the code say what AWS reads back, or add the attribute to ignore_changes." },
     { "replaced stuck", NULL, "associate_public_ip_address",

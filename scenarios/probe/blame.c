@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "scenarios/terraform/plan.h"
+#include "scenarios/terraform/sets.h"
 
 #include <string.h>
 
@@ -15,8 +16,7 @@ static bool has_nameable_parts(const json_t *change, const char *name)
         json_is_true(json_object_get(get(change, "after_sensitive"), name)))
         return false;
     bool is_block = count(before, "") == 1 && count(after, "") == 1 && json_is_object(get(before, "[0]"));
-    return json_is_object(before) || json_is_object(after) ||
-           (is_block && !text_among(name, "ingress egress route"));
+    return json_is_object(before) || json_is_object(after) || (is_block && !text_among(name, SET_ATTRIBUTES));
 }
 
 static json_t *updated_attributes(const json_t *change)

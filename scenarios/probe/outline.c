@@ -59,12 +59,13 @@ static const char *dragged_text(const json_t *finding)
     return text_join(phrases, "; ");
 }
 
-/* A list is only named: its elements shift, so comparing them by place would mislead. */
+/* A list or a set is only named, as its elements would not fit the line. */
 static const char *difference_text(const json_t *row)
 {
     const char *path = get_str(row, "attribute");
-    if (strchr(path, '['))
-        return text_slice(path, strcspn(path, "["));
+    const char *name = text_slice(path, strcspn(path, "[{"));
+    if (!text_is(name, path))
+        return text_trim(name);
     return text_printf("%s (%s -> %s)", path, get_str(row, "state"), get_str(row, "cloud"));
 }
 

@@ -59,5 +59,5 @@ void secrets_mask_result(const json_t *secrets, json_t *result)
 {
     mask_members(secrets, result, ARRAY("diff", "reason"));
     FOR_EACH (row, get(result, "differences"))
-        mask_members(secrets, row, ARRAY("code", "state", "cloud"));
+        mask_members(secrets, row, ARRAY("attribute", "code", "state", "cloud"));
 }

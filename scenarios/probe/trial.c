@@ -7,6 +7,7 @@
 #include "scenarios/probe/secrets.h"
 #include "scenarios/terraform/compare.h"
 #include "scenarios/terraform/plan.h"
+#include "scenarios/terraform/sets.h"
 #include "scenarios/terraform/state.h"
 
 #include <string.h>
@@ -56,10 +57,16 @@ static json_t *caused_changes(const json_t *plan, const json_t *control)
 static void add_differences(json_t *trial, const json_t *plan, const json_t *state, const char *address,
                             const json_t *paths)
 {
-    FOR_EACH (row, compare_resource(get(plan, "json"), state, address, paths)) {
+    const json_t *planned = get(plan, "json");
+    json_t *rows = compare_resource(planned, state, address, paths);
+    if (rows && text_among(plan_action(planned, address), "update no-op"))
+        rows = sets_regroup(rows, plan_change(planned, address), state_resource(state, address));
+
+    FOR_EACH (row, rows) {
         if (!has(row, "odd") || count(trial, "differences") >= MOST_DIFFERENCES)
             continue;
         unset(row, "odd");
+        unset(row, "effect");
         set(row, "resource", address);
         push(get(trial, "differences"), row);
     }

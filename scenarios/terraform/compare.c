@@ -110,7 +110,7 @@ json_t *compare_resource(const json_t *plan, const json_t *state, const char *ad
 {
     json_t *planned = plan_resource(plan, "planned_values", address);
     json_t *refreshed = plan_resource(plan, "prior_state.values", address);
-    json_t *change = get(list_find(get(plan, "resource_changes"), "address", address), "change");
+    json_t *change = plan_change(plan, address);
     json_t *drift = get(list_find(get(plan, "resource_drift"), "address", address), "change");
     struct sides sides = {
         .code = get(planned, "values"),

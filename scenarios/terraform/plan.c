@@ -7,10 +7,14 @@ static const char *action_of(const json_t *change)
     return count(change, "actions") > 1 ? "replace" : get_str(change, "actions[0]");
 }
 
+json_t *plan_change(const json_t *plan, const char *address)
+{
+    return get(list_find(get(plan, "resource_changes"), "address", address), "change");
+}
+
 const char *plan_action(const json_t *plan, const char *address)
 {
-    json_t *resource = list_find(get(plan, "resource_changes"), "address", address);
-    return resource ? action_of(get(resource, "change")) : NULL;
+    return plan_change(plan, address) ? action_of(plan_change(plan, address)) : NULL;
 }
 
 json_t *plan_totals(const json_t *plan)

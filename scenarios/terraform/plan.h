@@ -5,6 +5,8 @@
 
 #define PLAN_ACTIONS "create update replace delete read forget no-op"
 
+/* The resource's { actions, before, after, ... }, or NULL if the plan does not know the address. */
+json_t *plan_change(const json_t *plan, const char *address);
 /* One of PLAN_ACTIONS, or NULL if the plan does not know the address. */
 const char *plan_action(const json_t *plan, const char *address);
 /* { add, change, destroy }, counted as in Terraform's own summary. */

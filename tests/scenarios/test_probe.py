@@ -249,6 +249,71 @@ def test_a_repair_that_would_retry_for_minutes_is_cut_short(rig):
     rig.run("run", "out")
 
 
+def test_a_plan_that_fails_is_stuck(rig):
+    lookup = """
+    resource "aws_vpc" "main" {
+      cidr_block = "10.0.0.0/16"
+      tags       = { Role = "main" }
+      lifecycle { ignore_changes = [tags] }
+    }
+    data "aws_vpc" "by_tag" {
+      id   = aws_vpc.main.id
+      tags = { Role = "main" }
+    }
+    """
+    rig.write("code/main.tf", lookup)
+    [result] = probe(rig, "--only", "edit-tag", "--emit", "out")["results"]
+    assert (result["verdict"], result["stage"]) == ("stuck", "plan")
+    assert "no matching EC2 VPC" in result["reason"]
+    rig.run("run", "out")
+
+
+def test_a_repair_that_leaves_the_plan_changing_is_stuck(rig):
+    # The repair gives the instance a new address, which its plan did not foresee.
+    dependant = """
+    resource "aws_vpc" "main" {
+      cidr_block = "10.0.0.0/16"
+      tags       = { Server = data.aws_instances.seen.public_ips[0] }
+    }
+    resource "terraform_data" "id" { input = aws_instance.web.id }
+    data "aws_instances" "seen" {
+      filter {
+        name   = "instance-id"
+        values = [terraform_data.id.output]
+      }
+    }
+    """
+    rig.write("code/main.tf", SERVER + dependant)
+    [result] = probe(rig, "--only", "set-type", "--emit", "out")["results"]
+    assert (result["verdict"], result["stage"]) == ("stuck", "replan")
+    assert "aws_vpc.main" in result["reason"]
+    rig.run("run", "out")
+
+
+def test_a_changed_output_is_absorbed_and_named(rig):
+    rig.write("code/main.tf", SERVER + 'output "address" { value = aws_instance.web.public_ip }')
+    [result] = probe(rig, "--only", "stop-start", "--emit", "out")["results"]
+    assert result["verdict"] == "absorbed"
+    assert [each["resource"] for each in result["dragged"]] == ["output.address"]
+    rig.run("run", "out")
+
+
+def test_a_new_rule_is_one_difference_wherever_it_sorts(rig):
+    rule = 'ingress {\nfrom_port = N\nto_port = N\nprotocol = "tcp"\ncidr_blocks = ["10.0.0.0/8"]\n}\n'
+    rules = rule.replace("N", "80") + rule.replace("N", "443")
+    rig.write("code/main.tf", f'resource "aws_security_group" "web" {{\n{rules}}}')
+    [result] = probe(rig, "--only", "open-port")["results"]
+    assert result["differences"] == [
+        {
+            "resource": "aws_security_group.web",
+            "attribute": "ingress {cidr_blocks=0.0.0.0/0 from_port=22 protocol=tcp to_port=22}",
+            "code": "(none)",
+            "state": "(none)",
+            "cloud": "present",
+        }
+    ]
+
+
 def test_sensitive_values_are_in_no_report_or_script(rig):
     rig.write(
         "code/main.tf",

@@ -1,9 +1,7 @@
-#include "scenarios/explain/sets.h"
+#include "scenarios/terraform/sets.h"
 
 #include "base/path.h"
 #include "base/text.h"
-
-#define SET_ATTRIBUTES "ingress egress route"
 
 /* Such as "cidr_blocks=0.0.0.0/0 from_port=22 protocol=tcp to_port=22". */
 static const char *summary_of(const json_t *element)
