@@ -17,7 +17,7 @@ def main(build: str, cache: str, *wanted: str) -> None:
             driftrig, f"{cache}/moto/bin/moto_server", f"{build}/bench/fixed_reply"
         ),
         "scale": lambda: scale.compare(driftrig),
-        "heap": lambda: heap.measure(driftrig),
+        "heap": lambda: heap.measure(driftrig, f"{build}/bench/heap_meter.so"),
         "fast": lambda: fast_mode.compare(driftrig, terraform),
         "probe": lambda: probe.measure(driftrig, terraform),
     }

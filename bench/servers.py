@@ -1,6 +1,7 @@
 """Starts a server on loopback, sends it EC2 calls, and reads what they cost it from /proc."""
 
 import http.client
+import json
 import re
 import socket
 import subprocess
@@ -36,6 +37,15 @@ class Server:
         if reply.status != 200:
             raise RuntimeError(f"{parameters['Action']} failed: {body[:400]!r}")
         return body
+
+    def own_route(self, route: str, body: dict[str, object] | None = None) -> None:
+        self.connection.request(
+            "POST" if body else "GET", f"/_driftrig/{route}", json.dumps(body) if body else None
+        )
+        reply = self.connection.getresponse()
+        answer = reply.read()
+        if reply.status != 200:
+            raise RuntimeError(f"{route} failed: {answer[:400]!r}")
 
     def cpu_seconds(self) -> float:
         """Nanoseconds for a single thread; clock ticks otherwise, as only they count ended threads."""
