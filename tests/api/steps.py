@@ -76,6 +76,10 @@ def new_subnet(ec2, vpc=None, block="10.0.1.0/24"):
     return reply["Subnet"]["SubnetId"]
 
 
+def new_table(ec2, vpc):
+    return ec2.create_route_table(VpcId=vpc)["RouteTable"]["RouteTableId"]
+
+
 def new_gateway(ec2, vpc):
     gateway = ec2.create_internet_gateway()["InternetGateway"]["InternetGatewayId"]
     ec2.attach_internet_gateway(InternetGatewayId=gateway, VpcId=vpc)

@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from steps import group, new_gateway, new_group, new_vpc, pick, refused, where
+from steps import group, new_gateway, new_group, new_table, new_vpc, pick, refused, where
 
 S3 = "com.amazonaws.us-east-1.s3"
 
@@ -11,10 +11,6 @@ S3 = "com.amazonaws.us-east-1.s3"
 @pytest.fixture
 def vpc(ec2):
     return new_vpc(ec2, AmazonProvidedIpv6CidrBlock=True)
-
-
-def new_table(ec2, vpc):
-    return ec2.create_route_table(VpcId=vpc)["RouteTable"]["RouteTableId"]
 
 
 def routes(ec2, table):

@@ -1,6 +1,7 @@
 """Foreign pages and foreign names are kept out of every kind of route."""
 
 import json
+import os
 import subprocess
 import sys
 
@@ -91,6 +92,7 @@ with subprocess.Popen([sys.argv[1], "serve", "--host", "0.0.0.0"], stdout=subpro
 
 def test_off_loopback_a_services_name_works_and_a_foreign_origin_does_not(driftrig):
     """It runs in a network namespace of its own, where 0.0.0.0 is open to nobody."""
-    command = ["unshare", "--map-root-user", "--net", sys.executable, "-c", IN_A_CONTAINER, driftrig]
+    as_root = ["--map-root-user"] if os.geteuid() else []  # which a chroot forbids, even to root
+    command = ["unshare", *as_root, "--net", sys.executable, "-c", IN_A_CONTAINER, driftrig]
     done = subprocess.run(command, capture_output=True, text=True, timeout=60)
     assert done.stdout.split() == ["200", "403"], done.stderr

@@ -1,6 +1,17 @@
 import pytest
 from emulator import Account, Server
-from steps import interface, new_gateway, new_interface, new_subnet, new_vpc, pick, refused, tagged, where
+from steps import (
+    interface,
+    new_gateway,
+    new_interface,
+    new_subnet,
+    new_table,
+    new_vpc,
+    pick,
+    refused,
+    tagged,
+    where,
+)
 
 
 @pytest.fixture
@@ -58,7 +69,7 @@ def test_a_public_gateway_holds_its_address_on_an_interface_that_aws_manages(ec2
 def test_a_deleted_gateway_frees_everything_and_leaves_a_blackhole(ec2, vpc, subnet):
     allocation = allocate(ec2)
     gateway = create(ec2, subnet, AllocationId=allocation)
-    table = ec2.create_route_table(VpcId=vpc)["RouteTable"]["RouteTableId"]
+    table = new_table(ec2, vpc)
     ec2.create_route(RouteTableId=table, DestinationCidrBlock="0.0.0.0/0", GatewayId=gateway)
 
     def route():

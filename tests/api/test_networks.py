@@ -7,6 +7,7 @@ from steps import (
     new_group,
     new_interface,
     new_subnet,
+    new_table,
     new_vpc,
     pick,
     refused,
@@ -24,10 +25,6 @@ def dns_attributes(ec2, vpc):
         ec2.describe_vpc_attribute(VpcId=vpc, Attribute=f"enable{name}")[f"Enable{name}"]["Value"]
         for name in ("DnsSupport", "DnsHostnames")
     ]
-
-
-def new_table(ec2, vpc):
-    return ec2.create_route_table(VpcId=vpc)["RouteTable"]["RouteTableId"]
 
 
 def routes(ec2, table):

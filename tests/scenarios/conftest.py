@@ -21,6 +21,11 @@ class Rig:
         path.write_bytes(text if isinstance(text, bytes) else textwrap.dedent(text).lstrip("\n").encode())
         return path
 
+    def files(self, name="."):
+        """What each file below that folder holds, by its path from there."""
+        folder = self.folder / name
+        return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
     def start(self, *arguments, **variables):
         return subprocess.Popen(
             [self.binary, *arguments],

@@ -1,7 +1,6 @@
 """`driftrig explain`, on a folder that stock Terraform applied to a running server."""
 
 import json
-import os
 import subprocess
 import urllib.request
 
@@ -102,11 +101,6 @@ def terraform(rig, cache, *arguments):
     return result.stdout
 
 
-def files(folder):
-    paths = [os.path.join(parent, name) for parent, _, names in os.walk(folder) for name in names]
-    return {path: (folder / path).read_bytes() for path in paths}
-
-
 def drift(url):
     for actor, *arguments in [
         ("alice", "tag", "main", "Token=swordfish"),
@@ -132,12 +126,12 @@ def test_drift_is_explained_and_nothing_changes(rig, cache, url):
     terraform(rig, cache, "init", f"-plugin-dir={cache}/current/plugins")
     terraform(rig, cache, "apply", "-auto-approve")
     drift(url)
-    before = files(rig.folder), request(url, "snapshot"), request(url, "log")
+    before = rig.files(), request(url, "snapshot"), request(url, "log")
 
     output = rig.run("explain", "--json", "-var", "token=hunter2").stdout
     text = rig.run("explain", "-var-file", "dev.tfvars").stdout
 
-    assert (files(rig.folder), request(url, "snapshot"), request(url, "log")) == before
+    assert (rig.files(), request(url, "snapshot"), request(url, "log")) == before
     assert "hunter2" not in output + text
     assert "swordfish" not in output + text
     report = json.loads(output)
@@ -245,3 +239,12 @@ def test_edits_to_the_code_are_explained_in_modules_too(rig, cache, url):
     assert report["resources"][-1]["rows"] == [
         {"attribute": "tags.Team", "state": "data", "cloud": "data", "effect": "updated"}
     ]
+
+
+@pytest.mark.parametrize("command", ["explain", "probe"])
+def test_variables_are_checked_alike(rig, command):
+    rig.write("code/dev.tfvars", "")
+    assert (
+        "NAME=VALUE" in rig.run(command, "code", "-var-file", "dev.tfvars", "-var", "size", status=2).stderr
+    )
+    assert "no such file" in rig.run(command, "code", "-var-file", "code", status=2).stderr

@@ -37,10 +37,6 @@ def verdicts(report):
     return {(each["resource"], each["change"]): each["verdict"] for each in report["results"]}
 
 
-def files_in(folder):
-    return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
-
-
 @pytest.mark.parametrize(
     ("code", "change", "verdict", "blamed"),
     [
@@ -138,15 +134,15 @@ def test_modules_and_variables_work_and_the_users_files_stay_as_they_were(rig):
     )
     rig.write("project/live/real.tfstate", "not for the probe")
     rig.write("project/live/blocks.tfvars", 'blocks = { "a $b" = "10.1.0.0/16", "a-b" = "10.2.0.0/16" }')
-    before = files_in(rig.folder / "project")
+    before = rig.files("project")
     options = ("-var", "copies=1", "-var-file", "project/live/blocks.tfvars", "--only", "add-tag")
     report = json.loads(rig.run("probe", "project/live", "--json", "--emit", "out", *options).stdout)
 
     assert verdicts(report) == {
         (f'module.net[0].aws_vpc.each["{key}"]', "add-tag"): "reverted" for key in ("a $b", "a-b")
     }
-    assert files_in(rig.folder / "project") == before
-    emitted = sorted(str(path) for path in files_in(rig.folder / "out") if path.suffix != ".drift")
+    assert rig.files("project") == before
+    emitted = sorted(str(path) for path in rig.files("out") if path.suffix != ".drift")
     assert emitted == ["live/blocks.tfvars", "live/main.tf", "modules/net/main.tf"]
     assert rig.run("run", "out").stdout.count("PASS") == 2
 
@@ -161,9 +157,9 @@ def test_emit_may_make_a_folder_beside_the_code(rig):
 def test_emit_keeps_out_of_the_users_folders(rig, folder):
     rig.write("code/main.tf", VPC)
     rig.write("mine/main.tf", "# mine")
-    before = files_in(rig.folder)
+    before = rig.files()
     assert "in use" in rig.run("probe", "code", "--emit", folder, status=1).stderr
-    assert files_in(rig.folder) == before
+    assert rig.files() == before
 
 
 def test_shards_divide_the_trials(rig):

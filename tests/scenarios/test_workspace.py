@@ -22,10 +22,6 @@ def decoy():
             listener.accept()
 
 
-def files_in(folder):
-    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
-
-
 @pytest.mark.parametrize("name", ["current", pytest.param("aws2", marks=pytest.mark.conda)])
 def test_backends_profiles_roles_and_endpoints_are_overridden(rig, tools, decoy, name):
     endpoints = {"ec2": decoy, "sts": decoy, "iam": decoy}
@@ -88,10 +84,10 @@ def test_backends_profiles_roles_and_endpoints_are_overridden(rig, tools, decoy,
         rm main.tf
         """,
     )
-    before = files_in(rig.folder)
+    before = rig.files()
     inherited = {"AWS_PROFILE": "production", "AWS_ENDPOINT_URL_EC2": decoy, "TF_CLI_ARGS_apply": "-bogus"}
     rig.run("run", *tools(name), "my live", TF_DATA_DIR=str(rig.folder / "data"), **inherited)
-    assert files_in(rig.folder) == before
+    assert rig.files() == before
 
 
 @pytest.mark.conda

@@ -10,6 +10,7 @@ from emulator import Account, Server
 from selenium.common.exceptions import StaleElementReferenceException
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.support.wait import WebDriverWait
+from steps import run_instances, tagged
 
 MARKUP = "<img src=x onerror=alert(1)> it's $5"
 
@@ -100,17 +101,8 @@ def terraform(account, cache, tmp_path, pytestconfig):
     return start
 
 
-def launch(account, name, count=1, **more):
-    tags = [{"ResourceType": "instance", "Tags": [{"Key": "Name", "Value": name}]}]
-    reply = account.client().run_instances(
-        ImageId="ami-12345678",
-        InstanceType="t3.micro",
-        MinCount=count,
-        MaxCount=count,
-        TagSpecifications=tags,
-        **more,
-    )
-    return reply["Instances"][0]
+def launch(account, name, **more):
+    return run_instances(account.client(), **tagged("instance", Name=name), **more)[0]
 
 
 def test_tag_edited_by_clicking(page, terraform):
