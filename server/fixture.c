@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/path.h"
 #include "base/problem.h"
+#include "base/timestamp.h"
 #include "handlers/service.h"
 #include "server/dispatch.h"
 #include "server/fixture_check.h"
@@ -69,6 +70,21 @@ static bool check_region(const char *name, const json_t *region)
     return true;
 }
 
+/* A person may write a time in any zone, but clients read only AWS's form, and handlers sort it as text. */
+static void put_times_in_utc(json_t *value)
+{
+    FOR_EACH (item, value)
+        put_times_in_utc(item);
+    FOR_EACH_MEMBER (name, member, value) {
+        int64_t time;
+        bool is_time = text_ends(name, "Time") || text_ends(name, "Date") || text_ends(name, "Timestamp");
+        if (is_time && timestamp_parse(str(member), &time))
+            json_object_set(value, name, VALUE(timestamp_text(time)));
+        else if (!text_is(name, "Tags"))
+            put_times_in_utc(member);
+    }
+}
+
 /* `type` is NULL for a count of occurrences. Fails with a problem. */
 typedef bool record_step(struct call *call, const struct resource_type *type, const char *id,
                          const json_t *record);
@@ -79,10 +95,12 @@ static bool put_record(struct call *call, const struct resource_type *type, cons
     if (!(type ? fixture_check_record(type, id, record) : fixture_check_count(id, record)))
         return false;
     struct shelf shelf = { call->account, call->region, type ? type->name : OCCURRENCES_TYPE };
+    json_t *stored = copy_of(record);
+    put_times_in_utc(stored);
     if (type)
-        resource_store(type, shelf, id, NULL, record);
+        resource_store(type, shelf, id, NULL, stored);
     else
-        record_replace(shelf, id, (struct indexed){ 0 }, (struct indexed){ record, NULL });
+        record_replace(shelf, id, (struct indexed){ 0 }, (struct indexed){ stored, NULL });
     return true;
 }
 

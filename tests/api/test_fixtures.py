@@ -100,6 +100,19 @@ def test_a_bad_file_is_refused_by_restore_and_by_load(account, tmp_path, text, n
     assert named in account.driftrig("serve", "--port", "0", "--load", file, status=1).stderr
 
 
+@pytest.mark.parametrize("time", ["2025-01-31T10:00:00+0100", "2025-01-31T14:30:00.25+05:30"])
+def test_a_time_in_another_zone_is_kept_in_utc(account, ec2, web, time):
+    snapshot, disk = account.admin("snapshot"), root_volume(ec2, web)
+    record = snapshot["regions"]["us-east-1"]["volume"][disk]
+    record["CreateTime"] = record["Attachments"][0]["AttachTime"] = time
+    record["Tags"] = {"StartTime": time}
+    account.admin("snapshot", snapshot)
+
+    shown = account.admin(f"resource?target={disk}")["resource"]
+    assert shown["CreateTime"] == shown["Attachments"][0]["AttachTime"] == "2025-01-31T09:00:00.000Z"
+    assert shown["Tags"] == [{"Key": "StartTime", "Value": time}]
+
+
 def test_a_record_that_lacks_a_member_is_refused_or_can_be_described(account, ec2, web):
     snapshot = account.admin("snapshot")
     subnet = instance(ec2, web)["SubnetId"]
