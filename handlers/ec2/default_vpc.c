@@ -29,16 +29,24 @@ static json_t *find_default_subnet(struct call *call, const char *zone)
     return resource_with(call, &subnet_type, "DefaultForZone", zone);
 }
 
-json_t *default_subnet(struct call *call, const char *zone)
+json_t *default_subnet(struct call *call, const char *zone, int64_t wanted)
 {
     if (!default_vpc(call))
         return NULL;
 
     json_t *subnet = NULL;
+    int64_t most_room = -1;
     FOR_EACH (name, zone ? ARRAY(zone) : collect(zones_of_region(call->region), "[].ZoneName")) {
         json_t *candidate = find_default_subnet(call, str(name));
-        if (candidate && ip_subnet_has_room(call, subnet = candidate))
-            break;
+        if (!candidate)
+            continue;
+        int64_t room = wanted > 1 ? ip_free_in_subnet(call, candidate) : ip_subnet_has_room(call, candidate);
+        if (room >= wanted)
+            return candidate;
+        if (room > most_room) {
+            subnet = candidate;
+            most_room = room;
+        }
     }
     if (!subnet)
         return call_fail(call, "MissingInput",

@@ -4,8 +4,9 @@
 
 #define TOP_LEVEL "SubnetId SecurityGroupIds SecurityGroups PrivateIpAddress Ipv6Addresses Ipv6AddressCount"
 
-static bool choose_subnet(struct call *call, json_t *specification, const json_t *placement)
+static bool choose_subnet(struct call *call, json_t *specification, const json_t *in)
 {
+    const json_t *placement = get(in, "Placement");
     bool placed = has(placement, "AvailabilityZone") || has(placement, "AvailabilityZoneId");
     const char *zone = placed ? zone_requested(call, placement) : NULL;
     if (placed && !zone)
@@ -19,7 +20,7 @@ static bool choose_subnet(struct call *call, json_t *specification, const json_t
     }
     json_t *subnet = has(specification, "SubnetId")
                          ? resource_get(call, &subnet_type, get_str(specification, "SubnetId"))
-                         : default_subnet(call, zone);
+                         : default_subnet(call, zone, get_int(in, "MaxCount"));
     if (subnet && zone && !is(subnet, "AvailabilityZone", zone))
         return call_fail(call, "InvalidParameterValue",
                          "Value (%s) for parameter availabilityZone is invalid. Subnet '%s' is in %s", zone,
@@ -69,7 +70,7 @@ json_t *launch_plan_interfaces(struct call *call, const json_t *in)
             (count(plan, "") > 1 || has(specification, "NetworkInterfaceId")))
             return call_fail(call, "InvalidParameterCombination",
                              "associatePublicIPAddress needs a single, new network interface");
-        if (!choose_subnet(call, specification, get(in, "Placement")))
+        if (!choose_subnet(call, specification, in))
             return NULL;
     }
     return plan;

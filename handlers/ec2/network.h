@@ -19,8 +19,9 @@ MUST_CHECK struct cidr vpc_read_block(struct call *call, const char *text, const
 json_t *vpc_add_block(struct call *call, json_t *vpc, struct cidr block);
 json_t *vpc_add_ipv6_block(struct call *call, json_t *vpc);
 MUST_CHECK json_t *default_vpc(struct call *call);
-/* The default subnet of the zone or, with NULL, the first that has a free address. */
-MUST_CHECK json_t *default_subnet(struct call *call, const char *zone);
+/* The default subnet of the zone or, with NULL, the first with that many free addresses, else the emptiest.
+ */
+MUST_CHECK json_t *default_subnet(struct call *call, const char *zone, int64_t wanted);
 bool region_is_set_up(struct call *call);
 extern const struct action region_set_up;
 

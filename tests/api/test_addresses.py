@@ -135,6 +135,29 @@ def test_a_subnet_gives_out_every_address_but_the_reserved_five(ec2):
         launch(ec2, SubnetId=subnet)
 
 
+def test_a_launch_that_names_no_subnet_goes_where_it_fits(account, ec2):
+    # No action makes a default subnet this small, with room for eleven.
+    ec2.describe_subnets()
+    cloud = account.admin("snapshot")
+    subnets = sorted(cloud["regions"]["us-east-1"]["subnet"].values(), key=lambda s: s["AvailabilityZone"])
+    for subnet in subnets:
+        subnet["CidrBlock"] = subnet["CidrBlock"].replace("/20", "/28")
+    account.admin("snapshot", cloud)
+
+    def zones(least, most):
+        return [
+            i["Placement"]["AvailabilityZone"][-1] for i in run_instances(ec2, MinCount=least, MaxCount=most)
+        ]
+
+    assert zones(8, 8) == ["a"] * 8
+    assert zones(4, 4) == ["b"] * 4
+    assert zones(1, 3) == ["a"] * 3
+    assert zones(1, 1) == ["b"]
+    assert zones(1, 20) == ["c"] * 11
+    with refused("InsufficientFreeAddressesInSubnet"):
+        zones(12, 12)
+
+
 def test_secondary_addresses_come_and_go(ec2):
     eni = new_interface(ec2, new_subnet(ec2), PrivateIpAddress="10.0.1.10")
     ec2.assign_private_ip_addresses(NetworkInterfaceId=eni, PrivateIpAddresses=["10.0.1.11", "10.0.1.12"])
