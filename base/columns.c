@@ -21,7 +21,7 @@ static size_t longest_row(const json_t *rows)
 json_t *columns_align(const json_t *rows)
 {
     json_t *widths = json_array(), *lines = json_array();
-    for (size_t column = 0; column < longest_row(rows); column++) {
+    for (size_t column = 0, columns = longest_row(rows); column < columns; column++) {
         int widest = 0;
         FOR_EACH (row, rows) {
             int width = text_width(cell(row, column));

@@ -159,8 +159,9 @@ void vet_explain_failure(const struct rig *rig)
         push(advice,
              text_printf("driftrig does not emulate what %s needs of the service %s.",
                          text_join(list_sorted(get(by_service, str(service)), ""), ", "), str(service)));
-    if (has(vet_unimplemented(rig), ""))
-        push(advice, text_printf("The actions that it lacks: %s.", text_join(vet_unimplemented(rig), ", ")));
+    json_t *lacking = vet_unimplemented(rig);
+    if (has(lacking, ""))
+        push(advice, text_printf("The actions that it lacks: %s.", text_join(lacking, ", ")));
     if (has(missing, ""))
         push(advice,
              text_printf(

@@ -14,7 +14,8 @@ json_t *plan_change(const json_t *plan, const char *address)
 
 const char *plan_action(const json_t *plan, const char *address)
 {
-    return plan_change(plan, address) ? action_of(plan_change(plan, address)) : NULL;
+    const json_t *change = plan_change(plan, address);
+    return change ? action_of(change) : NULL;
 }
 
 json_t *plan_totals(const json_t *plan)

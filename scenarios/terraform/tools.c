@@ -25,9 +25,11 @@ static const char *find_terraform(void)
 {
     const char *candidates[] = { file_in(tools_cache(), "current/bin/terraform"), "terraform", "tofu",
                                  file_in(tools_cache(), "download/terraform") };
-    for (size_t i = 0; i < COUNT_OF(candidates); i++)
-        if (process_find(candidates[i]))
-            return process_find(candidates[i]);
+    for (size_t i = 0; i < COUNT_OF(candidates); i++) {
+        const char *path = process_find(candidates[i]);
+        if (path)
+            return path;
+    }
     return problem("found no Terraform: install terraform or tofu on PATH, run `make demo` in driftrig's "
                    "source to have it installed, or give --terraform");
 }
