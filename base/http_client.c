@@ -8,7 +8,6 @@
 #include <event2/event.h>
 #include <event2/http.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #define PATIENCE_SECONDS 300
@@ -46,9 +45,7 @@ static const char *target_of(struct endpoint endpoint, const char *route, const 
     char separator = '?';
     buffer_printf(&target, OWN_ROUTES "%s", route);
     FOR_EACH_MEMBER (name, value, parameters) {
-        char *encoded = evhttp_encode_uri(to_text(value));
-        buffer_printf(&target, "%c%s=%s", separator, name, encoded);
-        free(encoded);
+        buffer_printf(&target, "%c%s=%s", separator, name, text_percent_encoded(to_text(value)));
         separator = '&';
     }
     return buffer_finish(&target);

@@ -165,6 +165,13 @@ json_t *list_at(json_t *root, const char *path)
     return get(root, path);
 }
 
+json_t *object_at(json_t *object, const char *name)
+{
+    if (!json_object_get(object, name))
+        json_object_set(object, name, json_object());
+    return json_object_get(object, name);
+}
+
 json_t *copy_of(const json_t *value)
 {
     if (!json_is_array(value) && !json_is_object(value))

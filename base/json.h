@@ -43,6 +43,8 @@ void unset(json_t *root, const char *path);
 void push_once(json_t *array, const char *text);
 /* The array at the path, made if absent. */
 json_t *list_at(json_t *root, const char *path);
+/* The object of that name, made if absent. The name is no path, so it may hold dots and brackets. */
+json_t *object_at(json_t *object, const char *name);
 /* A copy that can be changed at any depth. It shares the scalars, which never change, and so is
  * several times cheaper than json_deep_copy(). */
 json_t *copy_of(const json_t *value);

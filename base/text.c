@@ -5,6 +5,7 @@
 
 #include <ctype.h>
 #include <errno.h>
+#include <event2/http.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -74,6 +75,13 @@ const char *text_without_mark(const char *text)
 {
     static const char mark[] = "\xEF\xBB\xBF";
     return text_starts(text, mark) ? text + strlen(mark) : text;
+}
+
+char *text_percent_encoded(const char *text)
+{
+    char *encoded = evhttp_encode_uri(text), *copy = text_copy(encoded);
+    free(encoded);
+    return copy;
 }
 
 char *text_trim(const char *text)

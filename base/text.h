@@ -22,6 +22,8 @@ char *text_trim(const char *text);
 char *text_single_spaced(const char *text);
 /* What follows a UTF-8 byte order mark, or else all of it. */
 const char *text_without_mark(const char *text);
+/* With every byte but letters, digits and -._~ as %XX. */
+char *text_percent_encoded(const char *text);
 char *text_replace(const char *text, const char *old, const char *replacement);
 /* An array of the non-empty runs between any of the separator characters. */
 json_t *text_split(const char *text, const char *separators);

@@ -1,8 +1,5 @@
 /* Policy documents. Their outline is checked; their actions, resources and conditions are not. */
-#include "base/buffer.h"
 #include "handlers/iam/iam.h"
-
-#include <string.h>
 
 static bool has_either(const json_t *statement, const char *member)
 {
@@ -35,16 +32,4 @@ bool document_check(struct call *call, const char *text, enum document_kind kind
             return iam_fail(call, "MalformedPolicyDocument", "%s", fault);
     }
     return true;
-}
-
-const char *document_encoded(const char *text)
-{
-    struct buffer encoded = { 0 };
-    for (; *text; text++) {
-        if (strchr(ALPHANUMERICS "-._~", *text))
-            buffer_add_char(&encoded, *text);
-        else
-            buffer_printf(&encoded, "%%%02X", (unsigned char)*text);
-    }
-    return buffer_finish(&encoded);
 }

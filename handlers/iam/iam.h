@@ -36,8 +36,6 @@ enum document_kind {
     DOCUMENT_TRUST,
 };
 MUST_CHECK bool document_check(struct call *call, const char *text, enum document_kind kind);
-/* URL-encoded, as IAM sends every policy. */
-const char *document_encoded(const char *text);
 
 /* ---- policy.c ---- */
 /* The account's policy with that ARN, or AWS's, which has an "Arn" and is not stored. */

@@ -148,7 +148,7 @@ static json_t *get_policy_version(struct call *call, const json_t *in)
     if (!version)
         return NULL;
     json_t *shown = version_summary(policy, version);
-    set(shown, "Document", document_encoded(get_str(version, "Document")));
+    set(shown, "Document", text_percent_encoded(get_str(version, "Document")));
     return OBJECT("PolicyVersion", shown);
 }
 

@@ -5,7 +5,7 @@ static void complete_role(struct call *call, json_t *view)
 {
     set(view, "Arn", entity_arn(call, &role_type, view));
     set(view, "RoleId", get(view, "UniqueId"));
-    set(view, "AssumeRolePolicyDocument", document_encoded(get_str(view, "AssumeRolePolicyDocument")));
+    set(view, "AssumeRolePolicyDocument", text_percent_encoded(get_str(view, "AssumeRolePolicyDocument")));
     set(view, "RoleLastUsed", json_object());
     if (has(view, "Boundary"))
         set(view, "PermissionsBoundary",

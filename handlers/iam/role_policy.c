@@ -30,7 +30,7 @@ static json_t *get_role_policy(struct call *call, const json_t *in)
     if (!document)
         return NULL;
     return OBJECT("RoleName", get(role, "RoleName"), "PolicyName", get(in, "PolicyName"), "PolicyDocument",
-                  document_encoded(str(document)));
+                  text_percent_encoded(str(document)));
 }
 
 static json_t *delete_role_policy(struct call *call, const json_t *in)

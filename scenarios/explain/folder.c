@@ -5,13 +5,9 @@
 #include "base/scratch.h"
 #include "base/text.h"
 #include "scenarios/terraform/configuration.h"
+#include "scenarios/terraform/fast/installed.h"
 
 #include <string.h>
-
-static const char *resolve(const struct folder *folder, const char *path)
-{
-    return *path == '/' ? path : file_in(folder->path, path);
-}
 
 static const char *selected_workspace(const struct folder *folder)
 {
@@ -43,10 +39,11 @@ static const char *find_state(const struct folder *folder)
                        "`terraform state pull > FILE` and give --state FILE",
                        get_str(backend, "type"));
     if (text_is(folder->workspace, "default"))
-        return resolve(folder, get_str_or(backend, "config.path", "terraform.tfstate"));
-    return resolve(folder, text_printf("%s/%s/terraform.tfstate",
-                                       get_str_or(backend, "config.workspace_dir", "terraform.tfstate.d"),
-                                       folder->workspace));
+        return file_in(folder->path, get_str_or(backend, "config.path", "terraform.tfstate"));
+    return file_in(folder->path,
+                   text_printf("%s/%s/terraform.tfstate",
+                               get_str_or(backend, "config.workspace_dir", "terraform.tfstate.d"),
+                               folder->workspace));
 }
 
 bool folder_open(struct folder *folder, const char *path, const char *state_file)
@@ -56,7 +53,7 @@ bool folder_open(struct folder *folder, const char *path, const char *state_file
         return false;
     folder->path = file_real_path(path);
 
-    folder->data = resolve(folder, get_str_or(process_environment(), "TF_DATA_DIR", ".terraform"));
+    folder->data = installed_data_folder(folder->path, process_environment());
     folder->workspace = selected_workspace(folder);
     if (strchr(folder->workspace, '/'))
         return problem("'%s' is not a workspace's name", folder->workspace);

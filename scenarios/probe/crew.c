@@ -34,7 +34,7 @@ static const char *outcome_file(const struct crew *crew, size_t number)
 static bool work(const struct crew *crew, struct rig *rig, const json_t *control)
 {
     for (size_t number; (number = atomic_fetch_add(crew->next, 1)) < count(crew->trials, "");) {
-        json_t *trial = json_deep_copy(json_array_get(crew->trials, number));
+        json_t *trial = copy_of(json_array_get(crew->trials, number));
         if (!trial_run(rig, crew->saved, control, trial) ||
             !file_write_text(outcome_file(crew, number), to_json(trial, 0)))
             return false;

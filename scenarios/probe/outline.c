@@ -103,14 +103,6 @@ json_t *outline_facts(const json_t *finding)
     return facts;
 }
 
-/* Addresses hold dots and brackets, so they cannot be paths. */
-static json_t *object_at(json_t *object, const char *name)
-{
-    if (!json_object_get(object, name))
-        json_object_set(object, name, json_object());
-    return json_object_get(object, name);
-}
-
 json_t *outline_others(const json_t *report)
 {
     json_t *others = json_object();

@@ -153,10 +153,7 @@ static const char *unsettled(const json_t *report)
 
 static void put_cell(json_t *rows, json_t *columns, const json_t *trial, const char *html)
 {
-    const char *resource = get_str(trial, "resource");
-    if (!json_object_get(rows, resource))
-        json_object_set(rows, resource, json_object());
-    set(json_object_get(rows, resource), get_str(trial, "change"), html);
+    set(object_at(rows, get_str(trial, "resource")), get_str(trial, "change"), html);
     push_once(columns, get_str(trial, "change"));
 }
 

@@ -149,3 +149,13 @@ bool script_read(struct script *script, const char *path, const char *name, stru
         return problem("%s", text_join(mistakes, "\n"));
     return has_command || problem("%s:1: the script has no commands", name);
 }
+
+bool script_line_is_narration(const struct script_line *line)
+{
+    return !line->command && *line->comment && (line->number > 1 || !text_starts(line->comment, "#!"));
+}
+
+bool script_line_is_expectation(const struct script_line *line)
+{
+    return line->command && text_starts(line->command->name, "expect ");
+}

@@ -44,6 +44,10 @@ struct script {
 /* Reads and checks the whole file. The problem has a `file:line: reason` for every mistake. */
 MUST_CHECK bool script_read(struct script *script, const char *path, const char *name,
                             struct endpoint endpoint);
+/* A comment on a line of its own, unless it is the script's "#!" line. */
+bool script_line_is_narration(const struct script_line *line);
+bool script_line_is_expectation(const struct script_line *line);
+
 /* The words with each $name, ${name} and $$ replaced; NULL with a problem for an unknown name. */
 MUST_CHECK json_t *script_expand(const json_t *words, const json_t *variables, bool for_json);
 /* Moves --NAME VALUE, --NAME=VALUE and --SWITCH, for the space-separated names, into `options`, and

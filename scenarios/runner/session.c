@@ -88,11 +88,6 @@ static bool review_journal(struct session *session)
            problem("driftrig does not implement %s", text_join(list_sorted(unimplemented, ""), ", "));
 }
 
-static bool is_expectation(const struct script_line *line)
-{
-    return text_starts(line->command->name, "expect ");
-}
-
 static void announce(struct session *session, const struct script_line *line)
 {
     narrator_say(&session->narrator, BOLD, "$ ", text_trim(text_printf("%s  %s", line->text, line->comment)));
@@ -121,7 +116,7 @@ static bool perform(struct session *session, const struct script_line *line)
         return succeeded || problem("%s", reason);
     if (succeeded)
         return problem("expected this line to fail, but it succeeded");
-    if (!is_expectation(line))
+    if (!script_line_is_expectation(line))
         narrator_say(&session->narrator, DIM, "    ", text_printf("failed, as it should: %s", reason));
     return true;
 }
@@ -131,15 +126,15 @@ bool session_step(struct session *session, const struct script_line *line)
     if (!line->command) {
         if (!*line->comment)
             narrator_break(&session->narrator);
-        else if (line->number > 1 || !text_starts(line->comment, "#!"))
+        else if (script_line_is_narration(line))
             narrator_say(&session->narrator, CYAN, "", line->comment);
         return true;
     }
 
-    if (!is_expectation(line))
+    if (!script_line_is_expectation(line))
         announce(session, line);
     bool passed = perform(session, line);
-    if (is_expectation(line)) {
+    if (script_line_is_expectation(line)) {
         session->expectations += passed;
         narrator_say(&session->narrator, passed ? GREEN : RED, passed ? "  ✓ " : "  ✗ ",
                      text_trim(text_printf("%s  %s", line->text, line->comment)));

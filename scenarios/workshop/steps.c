@@ -8,14 +8,9 @@ static bool is_command(const struct script_line *line, const char *name)
     return line && line->command && text_is(line->command->name, name);
 }
 
-static bool is_narration(const struct script_line *line)
-{
-    return !line->command && *line->comment && (line->number > 1 || !text_starts(line->comment, "#!"));
-}
-
 static bool is_action(const struct script_line *line)
 {
-    return line->command && !text_starts(line->command->name, "expect ") &&
+    return line->command && !script_line_is_expectation(line) &&
            !text_among(line->command->name, "let region");
 }
 
@@ -26,7 +21,7 @@ size_t steps_cut(const struct script *script, struct step **steps)
     step->first = step->end = script->lines;
     for (size_t i = 0; i < script->length; i++) {
         const struct script_line *line = &script->lines[i];
-        if (has_begun && (is_narration(line) || is_action(line))) {
+        if (has_begun && (script_line_is_narration(line) || is_action(line))) {
             (++step)->first = line;
             has_begun = false;
         }
@@ -55,7 +50,7 @@ json_t *step_outline(const struct step *step)
 {
     json_t *sentences = json_array();
     for (const struct script_line *line = step->first; line < step->end; line++)
-        if (is_narration(line) || (line == step->action && *line->comment))
+        if (script_line_is_narration(line) || (line == step->action && *line->comment))
             push(sentences, text_trim(line->comment + 1));
 
     const char *kind = step_can_be_clicked(step) ? "console" : "other";

@@ -7,7 +7,6 @@
 #include "base/timestamp.h"
 #include "scenarios/terraform/fast/protobuf.h"
 
-#include <event2/http.h>
 #include <stdlib.h>
 
 #define CONFIGURE "/tfplugin5.Provider/Configure"
@@ -48,9 +47,8 @@ static void finish(struct job *job, int status, const char *message, const struc
 
 static void fail(struct job *job, const char *reason)
 {
-    char *encoded = evhttp_encode_uri(text_printf("driftrig: %s; --stock runs without fast mode", reason));
-    finish(job, GRPC_INTERNAL, encoded, NULL);
-    free(encoded);
+    const char *message = text_printf("driftrig: %s; --stock runs without fast mode", reason);
+    finish(job, GRPC_INTERNAL, text_percent_encoded(message), NULL);
 }
 
 static void copy_into(struct buffer *to, const struct buffer *from)
