@@ -1,4 +1,5 @@
 /* ETags, Content-MD5 and the additional checksums. */
+#include "base/crc.h"
 #include "handlers/s3/object.h"
 
 #include <nettle/md5.h>
@@ -16,26 +17,6 @@ static struct bytes big_endian(uint64_t number, size_t length)
     return (struct bytes){ bytes, length };
 }
 
-/* Debian 12 has no C library with NVMe's CRC, and Castagnoli's differs from it only in these numbers. */
-struct reflected_crc {
-    uint64_t polynomial, ones;
-    uint64_t table[256]; /* filled on first use */
-};
-
-static uint64_t reflected_crc(struct reflected_crc *crc, struct bytes input)
-{
-    for (size_t byte = crc->table[1] ? COUNT_OF(crc->table) : 0; byte < COUNT_OF(crc->table); byte++) {
-        uint64_t remainder = byte;
-        for (int bit = 0; bit < 8; bit++)
-            remainder = remainder >> 1 ^ (remainder & 1 ? crc->polynomial : 0);
-        crc->table[byte] = remainder;
-    }
-    uint64_t sum = crc->ones;
-    for (size_t i = 0; i < input.length; i++)
-        sum = crc->table[(uint8_t)sum ^ input.data[i]] ^ sum >> 8;
-    return sum ^ crc->ones;
-}
-
 static struct bytes digest_crc32(struct bytes input)
 {
     return big_endian(crc32_z(0, input.data, input.length), sizeof(uint32_t));
@@ -43,14 +24,12 @@ static struct bytes digest_crc32(struct bytes input)
 
 static struct bytes digest_crc32c(struct bytes input)
 {
-    static struct reflected_crc castagnoli = { 0x82f63b78, UINT32_MAX };
-    return big_endian(reflected_crc(&castagnoli, input), sizeof(uint32_t));
+    return big_endian(crc_castagnoli(input), sizeof(uint32_t));
 }
 
 static struct bytes digest_crc64nvme(struct bytes input)
 {
-    static struct reflected_crc nvme = { 0x9a6c9329ac4bc9b5, UINT64_MAX };
-    return big_endian(reflected_crc(&nvme, input), sizeof(uint64_t));
+    return big_endian(crc_nvme(input), sizeof(uint64_t));
 }
 
 static struct bytes digest_sha512(struct bytes input)

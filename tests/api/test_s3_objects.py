@@ -205,6 +205,26 @@ def test_checksums_are_checked_and_kept(files, algorithm, digest):
         files.put("a", b"other", **member)
 
 
+def bitwise_crc(body, polynomial, size):
+    total = ones = 256**size - 1
+    for byte in body:
+        total ^= byte
+        for _ in range(8):
+            total = total >> 1 ^ polynomial * (total & 1)
+    return (total ^ ones).to_bytes(size)
+
+
+@pytest.mark.parametrize(
+    ("member", "polynomial", "size"),
+    [("ChecksumCRC32C", 0x82F63B78, 4), ("ChecksumCRC64NVME", 0x9A6C9329AC4BC9B5, 8)],
+)
+def test_a_crc_is_right_at_every_length(files, member, polynomial, size):
+    for length in [*range(18), 20_003]:
+        body = random.Random(length).randbytes(length)
+        checksum = b64(bitwise_crc(body, polynomial, size))
+        assert files.put("a", body, **{member: checksum})[member] == checksum
+
+
 def test_under_kms_the_etag_is_no_md5_and_a_disabled_key_locks_readers_out(account, files):
     kms = account.client("kms")
     key = kms.create_key()["KeyMetadata"]
