@@ -22,16 +22,17 @@
 struct exchange {
     struct request request;
     char *target;
-    bool started, answered;
+    bool started, answered, is_unacknowledged;
     unsigned status;
     struct MHD_Response *reply; /* NULL if it is to be lost */
     double due;
-    LIST_ENTRY(exchange) link;
+    LIST_ENTRY(exchange) link; /* among the unacknowledged before its answer, and the delayed after it */
 };
 
 static struct MHD_Daemon *server;
 static const struct http_service *served;
 static LIST_HEAD(, exchange) delayed;
+static LIST_HEAD(, exchange) unacknowledged;
 static volatile sig_atomic_t stopping;
 
 const char *request_header(const struct request *request, const char *name)
@@ -88,12 +89,32 @@ static void *on_request_line(UNUSED void *context, const char *target, struct MH
     return exchange;
 }
 
+static void leave_unacknowledged(struct exchange *exchange)
+{
+    if (exchange->is_unacknowledged)
+        LIST_REMOVE(exchange, link);
+    exchange->is_unacknowledged = false;
+}
+
+/* A client that sends its body apart from its headers would otherwise wait 40 ms for our ACK. Most bodies
+ * come in the same turn as their headers, and the reply carries the ACK. */
+static void acknowledge_headers(void)
+{
+    for (struct exchange *exchange; (exchange = LIST_FIRST(&unacknowledged));) {
+        int fd = MHD_get_connection_info(exchange->request.connection, MHD_CONNECTION_INFO_CONNECTION_FD)
+                     ->connect_fd;
+        setsockopt(fd, IPPROTO_TCP, TCP_QUICKACK, &(int){ 1 }, sizeof(int));
+        leave_unacknowledged(exchange);
+    }
+}
+
 static void on_completed(UNUSED void *context, UNUSED struct MHD_Connection *connection, void **state,
                          UNUSED enum MHD_RequestTerminationCode why)
 {
     struct exchange *exchange = *state;
     if (!exchange)
         return;
+    leave_unacknowledged(exchange);
     if (exchange->reply)
         MHD_destroy_response(exchange->reply);
     body_release(&exchange->request.body);
@@ -108,11 +129,8 @@ static void start(struct exchange *exchange)
     const char *length = request_header(request, "Content-Length");
     exchange->started = true;
     request->body = body_begin(served->body_limit(request), length ? strtoull(length, NULL, 10) : 0);
-
-    /* A client that sends its body apart from its headers would otherwise wait 40 ms for our ACK. */
-    int fd = MHD_get_connection_info(request->connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
-    if (length)
-        setsockopt(fd, IPPROTO_TCP, TCP_QUICKACK, &(int){ 1 }, sizeof(int));
+    exchange->is_unacknowledged = true;
+    LIST_INSERT_HEAD(&unacknowledged, exchange, link);
 }
 
 static struct MHD_Response *reply_of(const struct request *request, struct response *response)
@@ -134,6 +152,7 @@ static void answer(struct exchange *exchange)
 {
     struct arena_mark mark = arena_mark();
     struct response response = { .status = MHD_HTTP_OK, .headers = json_object() };
+    leave_unacknowledged(exchange);
     served->answer(&exchange->request, &response);
     body_release(&exchange->request.body);
 
@@ -258,8 +277,10 @@ int http_listen(const char *host, int port, const struct http_service *service)
 
 void http_serve(void)
 {
-    while (!stopping)
+    while (!stopping) {
         MHD_run_wait(server, resume_delayed());
+        acknowledge_headers();
+    }
     resume_delayed();
     MHD_run(server);
     MHD_stop_daemon(server);
