@@ -5,6 +5,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 #define LONGEST_STEP 96
 
@@ -16,14 +17,17 @@ void json_note_taken(const json_t *value)
         json_on_read(value);
 }
 
-/* Copies out the member name that starts the path, and returns what follows it. */
-static const char *read_name(const char *path, char name[LONGEST_STEP])
+/* Returns the member name that starts the path, and moves past it. Most paths are one name, which needs no
+ * copy in `room`. */
+static const char *read_name(const char **path, char room[LONGEST_STEP])
 {
-    size_t length = 0;
-    while (*path && *path != '.' && *path != '[' && length < LONGEST_STEP - 1)
-        name[length++] = *path++;
-    name[length] = '\0';
-    return path;
+    const char *name = *path;
+    size_t length = MIN(strcspn(name, ".["), LONGEST_STEP - 1);
+    *path += length;
+    if (!**path)
+        return name;
+    *(char *)mempcpy(room, name, length) = '\0';
+    return room;
 }
 
 /* Follows the path until it ends or reaches "[]". */
@@ -38,9 +42,9 @@ static json_t *follow(const json_t *root, const char **path)
             at = end + (*end == ']');
             continue;
         }
-        char name[LONGEST_STEP];
-        at = read_name(at + (*at == '.'), name);
-        void *member = json_object_iter_at(value, name);
+        char room[LONGEST_STEP];
+        at += *at == '.';
+        void *member = json_object_iter_at(value, read_name(&at, room));
         if (member && json_on_read)
             json_on_read(member);
         value = json_object_iter_value(member);
@@ -156,12 +160,14 @@ size_t count(const json_t *root, const char *path)
 
 void set_value(json_t *root, const char *path, json_t *value)
 {
-    char name[LONGEST_STEP];
-    while (*(path = read_name(path, name)) == '.') {
+    char room[LONGEST_STEP];
+    const char *name = read_name(&path, room);
+    while (*path == '.') {
         if (value && !json_is_object(json_object_get(root, name)))
             json_object_set_nocheck(root, name, json_object());
         root = json_object_get(root, name);
         path++;
+        name = read_name(&path, room);
     }
     if (value)
         json_object_set_nocheck(root, name, value);
@@ -212,8 +218,7 @@ void overlay(json_t *to, const json_t *from)
 
 void copy_members(json_t *to, const json_t *from, const char *paths)
 {
-    FOR_EACH (word, text_split(paths, " ")) {
-        const char *path = str(word);
+    FOR_EACH_WORD (path, paths) {
         if (!has(from, path))
             continue;
         if (json_is_object(get(to, path)))

@@ -51,6 +51,18 @@ char *text_copy(const char *text)
     return text_slice(text, strlen(text));
 }
 
+char *text_concat_all(const char *const *texts)
+{
+    size_t size = 1;
+    for (const char *const *text = texts; *text; text++)
+        size += strlen(*text);
+    char *whole = arena_alloc(size), *end = whole;
+    *end = '\0';
+    for (const char *const *text = texts; *text; text++)
+        end = stpcpy(end, *text);
+    return whole;
+}
+
 char *text_lower(const char *text)
 {
     char *lower = text_copy(text);
@@ -156,7 +168,7 @@ char *text_join(const json_t *strings, const char *separator)
 
 bool text_is(const char *a, const char *b)
 {
-    return a && b && strcmp(a, b) == 0;
+    return a && b && *a == *b && strcmp(a, b) == 0;
 }
 
 bool text_starts(const char *text, const char *prefix)

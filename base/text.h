@@ -5,6 +5,7 @@
 
 #include <jansson.h>
 #include <stdarg.h>
+#include <string.h>
 
 #define DIGITS "0123456789"
 #define HEX_DIGITS DIGITS "abcdef"
@@ -15,6 +16,9 @@ char *text_printf(const char *format, ...) PRINTF_LIKE(1) __attribute__((returns
 char *text_vprintf(const char *format, va_list arguments) __attribute__((returns_nonnull));
 char *text_slice(const char *start, size_t length) __attribute__((returns_nonnull));
 char *text_copy(const char *text);
+/* The texts, one after another. It is for what runs in every call, where printf's cost shows. */
+#define text_concat(...) text_concat_all((const char *const[]){ __VA_ARGS__, NULL })
+char *text_concat_all(const char *const *texts) __attribute__((returns_nonnull));
 char *text_lower(const char *text);
 char *text_upper(const char *text);
 /* For comparing without regard to letter case, in any script. */
@@ -29,6 +33,9 @@ char *text_percent_encoded(const char *text);
 char *text_replace(const char *text, const char *old, const char *replacement);
 /* An array of the non-empty runs between any of the separator characters. */
 json_t *text_split(const char *text, const char *separators);
+/* Goes through space-separated words without making an array of them. */
+#define FOR_EACH_WORD(word, words) \
+    for (char *word##_rest = text_copy(words), *(word); ((word) = strtok_r(word##_rest, " ", &word##_rest));)
 /* An array of lines, empty ones included, without their line ends. */
 json_t *text_lines(const char *text);
 char *text_join(const json_t *strings, const char *separator);

@@ -5,9 +5,11 @@
 #include <string.h>
 #include <time.h>
 
+#define LONGEST_TEXT 64
+
 const char *timestamp_format(int64_t time, const char *format)
 {
-    char text[64] = "";
+    char text[LONGEST_TEXT] = "";
     struct tm parts;
     if (gmtime_r(&(time_t){ time }, &parts))
         strftime(text, sizeof text, format, &parts);
@@ -16,7 +18,13 @@ const char *timestamp_format(int64_t time, const char *format)
 
 const char *timestamp_text(int64_t time)
 {
-    return timestamp_format(time, "%Y-%m-%dT%H:%M:%S.000Z");
+    /* A call asks for the same second several times, and so do its neighbours. */
+    static int64_t last_time;
+    static char last_text[LONGEST_TEXT];
+    if (!*last_text || time != last_time)
+        stpcpy(last_text, timestamp_format(time, "%Y-%m-%dT%H:%M:%S.000Z"));
+    last_time = time;
+    return text_copy(last_text);
 }
 
 const char *timestamp_for_people(const char *text)

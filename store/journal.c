@@ -15,7 +15,7 @@ static const char *sequence_text(int64_t sequence)
 
 static const char *entry_key(const char *account, const char *sequence)
 {
-    return text_printf("%s/%s", account, sequence);
+    return text_concat(account, "/", sequence);
 }
 
 /* Where the meta table has the sequence number of the account's newest dropped entry. */

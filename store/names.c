@@ -29,7 +29,7 @@ static const char *first_step(const char *rest)
 static const char *count_along(struct names names, const char *name, int amount)
 {
     for (size_t at = 0;; at += STEP) {
-        const char *key = text_printf("%s%s", level_key(names, text_slice(name, at)), first_step(name + at));
+        const char *key = text_concat(level_key(names, text_slice(name, at)), first_step(name + at));
         if (!goes_on(name + at))
             return key;
         tally_add(key, amount);

@@ -10,21 +10,11 @@
 #define LONGEST_PLAIN_TERM 120
 #define TIMER_DIGITS 12
 
-/* This runs several times in every call, where printf's cost shows. */
 static const char *collection_key(struct collection collection, const char *first, const char *second,
                                   const char *third)
 {
-    const char *parts[] = {
-        collection.account, "/", collection.region, "/", collection.type, "/", first, second, third
-    };
-    size_t size = 1;
-    for (size_t i = 0; i < COUNT_OF(parts); i++)
-        size += strlen(parts[i]);
-
-    char *key = arena_alloc(size), *end = key;
-    for (size_t i = 0; i < COUNT_OF(parts); i++)
-        end = stpcpy(end, parts[i]);
-    return key;
+    return text_concat(collection.account, "/", collection.region, "/", collection.type, "/", first, second,
+                       third);
 }
 
 static const char *record_key(struct collection collection, const char *id)
@@ -59,14 +49,12 @@ const char *record_seek(struct collection collection, const char *from)
 const char *record_last_under(struct collection collection, const char *prefix)
 {
     const char *rest = store_seek_before(TABLE_RECORDS, record_key(collection, prefix), "\xff");
-    return rest ? text_printf("%s%s", prefix, rest) : NULL;
+    return rest ? text_concat(prefix, rest) : NULL;
 }
 
 const char *key_after(const char *key)
 {
-    char *next = arena_alloc(strlen(key) + 2);
-    stpcpy(stpcpy(next, key), "\x01");
-    return next;
+    return text_concat(key, "\x01");
 }
 
 static const char *timer_key(const json_t *record, const char *key)
@@ -78,10 +66,10 @@ void terms_replace(const char *id, const json_t *old, const json_t *new)
 {
     FOR_EACH_MEMBER (term, unused, old)
         if (!json_object_get(new, term))
-            store_delete(TABLE_INDEX, text_printf("%s%s", term, id));
+            store_delete(TABLE_INDEX, text_concat(term, id));
     FOR_EACH_MEMBER (term, unused, new)
         if (!json_object_get(old, term))
-            store_put(TABLE_INDEX, text_printf("%s%s", term, id), NULL);
+            store_put(TABLE_INDEX, text_concat(term, id), NULL);
 }
 
 void record_replace(struct collection collection, const char *id, struct indexed old, struct indexed new)
@@ -111,7 +99,7 @@ bool records_visit(const char *prefix, record_visitor *visit, void *context)
         stpcpy(last, rest);
 
         struct collection collection;
-        const char *key = text_printf("%s%s", prefix, rest), *id = split_key(key, &collection);
+        const char *key = text_concat(prefix, rest), *id = split_key(key, &collection);
         going = visit(context, collection, id, store_get(TABLE_RECORDS, key));
         arena_release(mark);
     }
@@ -149,9 +137,9 @@ void records_clear(const char *account, record_observer *deleted)
 const char *term_key(struct collection collection, const char *name, const char *value)
 {
     /* Stored text never holds these separators, so one term cannot be the start of another. */
-    char *term = arena_alloc(strlen(name) + strlen(value) + 2);
-    size_t length = (size_t)(stpcpy(stpcpy(stpcpy(term, name), "\x02"), value) - term);
-    return collection_key(collection, length > LONGEST_PLAIN_TERM ? digest_name(term) : term, "\x03", "");
+    const char *term = text_concat(name, "\x02", value);
+    return collection_key(collection, strlen(term) > LONGEST_PLAIN_TERM ? digest_name(term) : term, "\x03",
+                          "");
 }
 
 const char *term_seek(const char *key, const char *from)

@@ -152,7 +152,7 @@ static json_t *for_journal(const struct resource_type *type, const json_t *recor
 static json_t *change_of(struct call *call, const struct resource_type *type, const char *id,
                          const json_t *old)
 {
-    const char *key = text_printf("%s %s", type->name, id);
+    const char *key = text_concat(type->name, " ", id);
     if (!json_object_get(call->changes, key))
         json_object_set(call->changes, key,
                         OBJECT("type", type->name, "id", id, "before", for_journal(type, old)));

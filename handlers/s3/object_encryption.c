@@ -7,7 +7,7 @@
 
 static const char *customer_member(const json_t *in, const char *prefix, const char *name)
 {
-    return get_str(in, text_printf("%sSSECustomer%s", prefix, name));
+    return get_str(in, text_concat(prefix, "SSECustomer", name));
 }
 
 /* The MD5 of the customer's key: "" if the input has none, and NULL with the call failed. */

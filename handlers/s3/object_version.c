@@ -15,12 +15,12 @@
 
 static const char *path_of(const json_t *version)
 {
-    return text_printf("%s/%s", get_str(version, "Bucket"), get_str(version, "Key"));
+    return text_concat(get_str(version, "Bucket"), "/", get_str(version, "Key"));
 }
 
 static const char *path_in(const json_t *bucket, const char *key)
 {
-    return text_printf("%s/%s", get_str(bucket, "Name"), key);
+    return text_concat(get_str(bucket, "Name"), "/", key);
 }
 
 /* A key may have line ends, which a record's ID may not. */
@@ -362,7 +362,7 @@ void version_add(struct call *call, const json_t *bucket, json_t *version, struc
     set(version, "LastModified", call_time(call));
     if (!get_bool(version, "DeleteMarker")) {
         set(version, "Size", bytes.length);
-        set(version, "BlobId", digest_name(text_printf("%s %s", id, path)));
+        set(version, "BlobId", digest_name(text_concat(id, " ", path)));
         blob_put(resource_collection(call, &object_type), version, bytes);
     }
     version_put(call, version);

@@ -9,23 +9,32 @@ static const struct protocol *protocol_spoken(const struct api *api, const struc
     return api->protocol;
 }
 
+static struct destination destination_in(const struct api *api, const struct message *message)
+{
+    const struct protocol *protocol = protocol_spoken(api, message);
+    return (struct destination){ api, protocol, api->service->name, protocol->action_of(api, message) };
+}
+
 /* Two services may share a signing name. The version tells the two kinds of load balancer apart, and the
  * route tells S3 Control from S3. */
-static const struct api *api_signed_as(const struct message *message, const char *signing_name)
+static struct destination destination_of_signed(const struct message *message, const char *signing_name)
 {
     const char *version = get_str_or(message->fields, "Version", NULL);
-    const struct api *without_route = NULL;
+    struct destination by_route = { 0 };
     for (const struct api *const *each = apis; *each; each++) {
         const struct api *api = *each;
         const struct service *service = api->service;
         if (!text_is(service->signing_name, signing_name))
             continue;
-        if (api->routes && !*api->protocol->action_of(api, message))
-            without_route = api;
-        else if (api->routes || !version || service->any_version || text_is(service->version, version))
-            return api;
+        if (api->routes) {
+            by_route = destination_in(api, message);
+            if (*by_route.action)
+                break;
+        } else if (!version || service->any_version || text_is(service->version, version)) {
+            return destination_in(api, message);
+        }
     }
-    return without_route;
+    return by_route;
 }
 
 /* Without a signature, the target, the version or the path tells the service; failing those, the action
@@ -62,12 +71,14 @@ static const struct protocol *likely_protocol(const struct message *message, con
 
 struct destination message_route(const struct message *message, const char *signing_name)
 {
-    const struct api *api = signing_name ? api_signed_as(message, signing_name) : api_of_unsigned(message);
-    if (!api) {
-        const struct protocol *protocol = likely_protocol(message, signing_name);
-        return (struct destination){ NULL, protocol, signing_name ? signing_name : "unknown",
-                                     protocol->action_of(NULL, message) };
-    }
-    const struct protocol *protocol = protocol_spoken(api, message);
-    return (struct destination){ api, protocol, api->service->name, protocol->action_of(api, message) };
+    const struct api *api = signing_name ? NULL : api_of_unsigned(message);
+    if (api)
+        return destination_in(api, message);
+    struct destination to =
+        signing_name ? destination_of_signed(message, signing_name) : (struct destination){ 0 };
+    if (to.api)
+        return to;
+    const struct protocol *protocol = likely_protocol(message, signing_name);
+    return (struct destination){ NULL, protocol, signing_name ? signing_name : "unknown",
+                                 protocol->action_of(NULL, message) };
 }

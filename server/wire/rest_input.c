@@ -86,7 +86,7 @@ static json_t *from_query(const struct member *member, const struct message *mes
 static json_t *from_header(const struct member *member, const struct message *message)
 {
     json_t *value = json_object_get(message->headers, member->key);
-    if (!value && text_starts(member->key, "x-amz-"))
+    if (!value && *message->query && text_starts(member->key, "x-amz-"))
         value = json_object_get(message->fields, member->key);
     if (!value)
         return NULL;
