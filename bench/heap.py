@@ -58,7 +58,7 @@ def measure(driftrig: str, meter: str) -> None:
                         play_round(server, vpc, subnet)
                     calls += ROUNDS_PER_VISIT * CALLS_PER_ROUND
                 time.sleep(0.1)  # the last request is freed after its reply has gone
-                pages, blocks, size = struct.unpack("3q", Path(counts.name).read_bytes())
+                blocks, size = struct.unpack("2q", Path(counts.name).read_bytes())
                 resident = f"{server.memory_mib('RssAnon'):.2f} MiB"
-                rows.append([f"{calls:,}", f"{blocks:,}", f"{size:,}", str(pages), resident])
-    print_table("Heap", ["Calls", "Blocks in use", "Their bytes", "LMDB's spare pages", "Resident"], rows)
+                rows.append([f"{calls:,}", f"{blocks:,}", f"{size:,}", resident])
+    print_table("Heap", ["Calls", "Blocks in use", "Their bytes", "Resident"], rows)

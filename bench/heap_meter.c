@@ -7,17 +7,13 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#define PAGE 4096
-#define SLACK 32 /* the most by which glibc rounds a block up */
-
 void *real_malloc(size_t size) __asm__("__libc_malloc");
 void *real_calloc(size_t members, size_t size) __asm__("__libc_calloc");
 void *real_realloc(void *block, size_t size) __asm__("__libc_realloc");
 void real_free(void *block) __asm__("__libc_free");
 
-/* Blocks of one page are counted apart: LMDB never frees those, but keeps them for its next transaction. */
 static struct counts {
-    int64_t pages, blocks, bytes;
+    int64_t blocks, bytes;
 } early, *counts = &early;
 
 __attribute__((constructor)) static void share_counts(void)
@@ -36,12 +32,9 @@ __attribute__((constructor)) static void share_counts(void)
 
 static void *counted(void *block, int64_t sign)
 {
-    int64_t size = (int64_t)malloc_usable_size(block);
-    if (size >= PAGE && size < PAGE + SLACK) {
-        counts->pages += sign;
-    } else if (block) {
+    if (block) {
         counts->blocks += sign;
-        counts->bytes += sign * size;
+        counts->bytes += sign * (int64_t)malloc_usable_size(block);
     }
     return block;
 }

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/os/descriptor.h"
+#include "base/os/mapping.h"
 #include "base/problem.h"
 #include "base/text.h"
 
@@ -12,6 +13,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
+#include <sys/param.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -19,6 +21,7 @@
 /* Growing a map under readers crashes, so it starts as large as the address space allows. */
 #define LARGEST_MAP (16 * GIB)
 #define SMALLEST_MAP (16 * MIB)
+#define GROWTH (128 * KIB)
 
 static MDB_env *open_map(const char *path, unsigned tables, unsigned flags)
 {
@@ -26,7 +29,8 @@ static MDB_env *open_map(const char *path, unsigned tables, unsigned flags)
     flags |= MDB_NOSUBDIR | MDB_NOLOCK | MDB_NOTLS;
 
     int status = ENOMEM;
-    for (size_t size = LARGEST_MAP; status == ENOMEM && size >= SMALLEST_MAP; size /= 2) {
+    for (size_t size = LARGEST_MAP; (status == ENOMEM || status == EFBIG) && size >= SMALLEST_MAP;
+         size /= 2) {
         MDB_env *environment;
         if ((status = mdb_env_create(&environment)))
             break;
@@ -35,6 +39,9 @@ static MDB_env *open_map(const char *path, unsigned tables, unsigned flags)
         if (!(status = mdb_env_open(environment, path, flags, 0600)))
             return environment;
         mdb_env_close(environment);
+        /* LMDB has stretched the new file that it could not map, and would take it for a damaged one. */
+        if (flags & MDB_WRITEMAP && truncate(path, 0))
+            break;
     }
     if (status == MDB_INVALID || status == MDB_VERSION_MISMATCH)
         return problem("%s is truncated or is not driftrig's: restore it, or choose another folder", path);
@@ -107,19 +114,31 @@ static bool is_whole(MDB_env *environment, const char *path)
            ((size_t)file.st_size % page == 0 && can_read_everything(environment));
 }
 
+/* Writes go straight to the map, which spares a commit a system call for each page. On a disk that would
+ * turn a lack of room into SIGBUS. */
+static MDB_env *open_in_memory(unsigned tables)
+{
+    int fd = descriptor_of_memory_file("driftrig");
+    if (fd < 0)
+        return NULL;
+    /* LMDB tells a map's address only if it is "fixed", which means nothing for a file opened once. */
+    MDB_env *environment = open_map(descriptor_path(fd), tables, MDB_NOSYNC | MDB_WRITEMAP | MDB_FIXEDMAP);
+    close(fd);
+
+    MDB_envinfo map;
+    if (environment && !mdb_env_info(environment, &map))
+        mapping_keep_out_of_dumps(map.me_mapaddr, map.me_mapsize);
+    return environment;
+}
+
 static MDB_env *open_temporary(unsigned tables)
 {
-    /* A file in memory makes commits cheaper. */
-    int fd = descriptor_of_memory_file("driftrig");
-    const char *in_memory = descriptor_path(fd);
-    MDB_env *environment = file_exists(in_memory) ? open_map(in_memory, tables, MDB_NOSYNC) : NULL;
-    if (fd >= 0)
-        close(fd);
+    MDB_env *environment = open_in_memory(tables);
     if (environment)
         return environment;
 
     char *path = text_printf("%s/driftrig-XXXXXX", folder_for_temporaries());
-    fd = mkstemp(path);
+    int fd = mkstemp(path);
     if (fd < 0)
         return problem("cannot create a file in %s: %s", folder_for_temporaries(), strerror(errno));
     close(fd);
@@ -172,4 +191,17 @@ MDB_env *environment_open(const char *folder, unsigned tables)
         return environment;
     mdb_env_close(environment);
     return refuse_truncated(path);
+}
+
+void environment_grow_ahead(MDB_env *environment, size_t *filled)
+{
+    MDB_envinfo map;
+    MDB_stat layout;
+    mdb_env_info(environment, &map);
+    mdb_env_stat(environment, &layout);
+    size_t used = (map.me_last_pgno + 1) * layout.ms_psize;
+    if (!map.me_mapaddr || used < *filled)
+        return;
+    mapping_fill((char *)map.me_mapaddr + used, MIN(GROWTH, map.me_mapsize - used));
+    *filled = used + GROWTH;
 }

@@ -6,18 +6,32 @@
 #include "base/text.h"
 #include "store/environment.h"
 #include "store/raw.h"
+#include "store/undo.h"
 
 #include <assert.h>
 #include <errno.h>
 #include <string.h>
 
+#define LARGEST_KEPT (16 * KIB)
+
 static const char *const table_names[TABLE_COUNT] = { "meta", "records", "index", "timers", "journal" };
+
+/* Where a transaction began, which is where an abort goes back to. */
+struct beginning {
+    uint64_t writes;
+    size_t undo_length;
+};
 
 static struct {
     MDB_env *environment;
+    size_t filled; /* see environment_grow_ahead() */
     MDB_dbi tables[TABLE_COUNT];
-    MDB_txn *reader; /* kept between reads, as renewing is cheaper than beginning */
-    MDB_txn *open[8];
+    MDB_txn *reader;      /* kept between reads, as renewing is cheaper than beginning */
+    MDB_txn *transaction; /* the outermost, which its children share */
+    uint64_t writes;      /* how many it holds */
+    struct buffer undo;
+    struct buffer packed; /* kept between writes, up to LARGEST_KEPT */
+    struct beginning open[8];
     int depth;
     int failure;
     uint64_t generation;
@@ -30,45 +44,85 @@ static bool succeeded(int status)
     return !status;
 }
 
-/* The innermost transaction, or NULL once it has failed. */
+/* NULL once it has failed. */
 static MDB_txn *current(void)
 {
     assert(store.depth > 0);
-    return store.failure ? NULL : store.open[store.depth - 1];
+    return store.failure ? NULL : store.transaction;
+}
+
+static void note_beginning(void)
+{
+    assert(store.depth < (int)COUNT_OF(store.open));
+    store.open[store.depth++] = (struct beginning){ store.writes, store.undo.length };
 }
 
 void store_begin_read(void)
 {
-    /* Only a child can see what an open write has done. */
-    if (store.depth) {
-        store_begin_write();
-        return;
+    if (!store.depth) {
+        succeeded(store.reader ? mdb_txn_renew(store.reader)
+                               : mdb_txn_begin(store.environment, NULL, MDB_RDONLY, &store.reader));
+        store.transaction = store.reader;
     }
-    if (store.reader)
-        succeeded(mdb_txn_renew(store.reader));
-    else
-        succeeded(mdb_txn_begin(store.environment, NULL, MDB_RDONLY, &store.reader));
-    store.open[store.depth++] = store.reader;
+    note_beginning();
 }
 
 void store_begin_write(void)
 {
-    assert(store.depth < (int)COUNT_OF(store.open));
-    MDB_txn *parent = store.depth ? current() : NULL, *transaction = NULL;
-    if (!store.failure)
-        succeeded(mdb_txn_begin(store.environment, parent, 0, &transaction));
-    store.open[store.depth++] = transaction;
+    if (!store.depth) {
+        environment_grow_ahead(store.environment, &store.filled);
+        succeeded(mdb_txn_begin(store.environment, NULL, 0, &store.transaction));
+    }
+    note_beginning();
+}
+
+/* A transaction that began before any write, as most children do, is undone by starting afresh. */
+static bool needs_undo_log(void)
+{
+    return store.depth && store.open[store.depth - 1].writes;
+}
+
+static void leave(void)
+{
+    store.depth--;
+    if (!needs_undo_log())
+        buffer_release(&store.undo);
+    if (!store.depth) {
+        store.transaction = NULL;
+        store.writes = 0;
+        store.failure = 0;
+    }
+}
+
+static void abort_outermost(void)
+{
+    if (store.transaction && store.transaction == store.reader)
+        mdb_txn_reset(store.transaction);
+    else if (store.transaction)
+        mdb_txn_abort(store.transaction);
+    store.transaction = NULL;
+}
+
+static void abort_child(struct beginning beginning)
+{
+    if (store.failure || store.writes == beginning.writes)
+        return;
+    if (needs_undo_log()) {
+        succeeded(undo_back_to(&store.undo, store.transaction, beginning.undo_length));
+    } else {
+        abort_outermost();
+        succeeded(mdb_txn_begin(store.environment, NULL, 0, &store.transaction));
+    }
+    store.writes = beginning.writes;
 }
 
 void store_abort(void)
 {
-    MDB_txn *transaction = store.open[--store.depth];
-    if (transaction && transaction == store.reader)
-        mdb_txn_reset(transaction);
-    else if (transaction)
-        mdb_txn_abort(transaction);
-    if (!store.depth)
-        store.failure = 0;
+    if (store.depth == 1)
+        abort_outermost();
+    else
+        abort_child(store.open[store.depth - 1]);
+    leave();
 }
 
 static const char *explain(int status)
@@ -83,12 +137,11 @@ static const char *explain(int status)
 bool store_commit(void)
 {
     int status = store.failure;
-    if (status)
-        store_abort();
-    else
-        status = mdb_txn_commit(store.open[--store.depth]);
-
-    store.failure = store.depth ? status : 0;
+    if (store.depth == 1 && status)
+        abort_outermost();
+    else if (store.depth == 1)
+        status = mdb_txn_commit(store.transaction);
+    leave();
     return !status || problem("the store could not be written: %s", explain(status));
 }
 
@@ -114,6 +167,15 @@ static bool find(enum table table, const char *key, MDB_val *value)
            succeeded(mdb_get(current(), store.tables[table], &name, value));
 }
 
+/* Comes before every change to a key. False if the transaction has failed. */
+static bool begin_change(enum table table, MDB_val key)
+{
+    store.writes++;
+    store.generation += table == TABLE_RECORDS;
+    return current() &&
+           (!needs_undo_log() || succeeded(undo_note(&store.undo, current(), store.tables[table], key)));
+}
+
 json_t *store_get(enum table table, const char *key)
 {
     MDB_val value;
@@ -133,15 +195,16 @@ bool store_has(enum table table, const char *key)
 
 size_t store_put(enum table table, const char *key, const json_t *value)
 {
-    struct buffer packed = { 0 };
+    struct buffer *packed = &store.packed;
+    packed->length = 0;
     if (value)
-        packed_write(&packed, value);
+        packed_write(packed, value);
 
-    MDB_val name = value_of_key(key), data = { packed.length, (void *)buffer_text(&packed) };
-    if (current())
+    MDB_val name = value_of_key(key), data = { packed->length, (void *)buffer_text(packed) };
+    if (begin_change(table, name))
         succeeded(mdb_put(current(), store.tables[table], &name, &data, 0));
-    store.generation += table == TABLE_RECORDS;
-    buffer_release(&packed);
+    if (packed->length > LARGEST_KEPT)
+        buffer_release(packed);
     return data.mv_size;
 }
 
@@ -154,18 +217,17 @@ struct bytes store_get_raw(enum table table, const char *key)
 void store_put_raw(enum table table, const char *key, struct bytes head, struct bytes rest)
 {
     MDB_val name = value_of_key(key), room = { head.length + rest.length };
-    if (current() && succeeded(mdb_put(current(), store.tables[table], &name, &room, MDB_RESERVE)))
+    if (begin_change(table, name) &&
+        succeeded(mdb_put(current(), store.tables[table], &name, &room, MDB_RESERVE)))
         memcpy(mempcpy(room.mv_data, head.data, head.length), rest.data, rest.length);
-    store.generation += table == TABLE_RECORDS;
 }
 
 size_t store_delete(enum table table, const char *key)
 {
     MDB_val name = value_of_key(key), value;
-    if (!find(table, key, &value))
+    if (!find(table, key, &value) || !begin_change(table, name))
         return 0;
     succeeded(mdb_del(current(), store.tables[table], &name, NULL));
-    store.generation += table == TABLE_RECORDS;
     return value.mv_size;
 }
 
@@ -199,8 +261,7 @@ static const char *seek(enum table table, const char *prefix, const char *place,
                         bool backwards)
 {
     size_t skip = strlen(prefix);
-    char *start = arena_alloc(skip + strlen(place) + strlen(nudge) + 1);
-    stpcpy(stpcpy(stpcpy(start, prefix), place), nudge);
+    const char *start = text_concat(prefix, place, nudge);
 
     MDB_val key;
     MDB_cursor *cursor = cursor_at(table, start, &key);
@@ -247,7 +308,7 @@ bool store_visit_raw(enum table table, const char *prefix, const char *from, raw
                      void *context)
 {
     MDB_val key, value;
-    MDB_cursor *cursor = cursor_at(table, text_printf("%s%s", prefix, from), &key);
+    MDB_cursor *cursor = cursor_at(table, text_concat(prefix, from), &key);
     if (!cursor)
         return true;
 
@@ -269,7 +330,7 @@ void store_delete_under(enum table table, const char *prefix)
         struct arena_mark mark = arena_mark();
         const char *rest = store_seek(table, prefix, "");
         if ((more = rest))
-            store_delete(table, text_printf("%s%s", prefix, rest));
+            store_delete(table, text_concat(prefix, rest));
         arena_release(mark);
     }
 }
@@ -313,5 +374,6 @@ void store_close(void)
         mdb_txn_abort(store.reader);
     if (store.environment)
         mdb_env_close(store.environment);
+    buffer_release(&store.packed);
     memset(&store, 0, sizeof store);
 }

@@ -7,7 +7,20 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from emulator import Server
 from services import populate_autoscaling
-from steps import IMAGE, ZONE, instance, launch, new_subnet, new_vpc, pick, refused, state, tags_of, where
+from steps import (
+    IMAGE,
+    ZONE,
+    instance,
+    instances,
+    launch,
+    new_subnet,
+    new_vpc,
+    pick,
+    refused,
+    state,
+    tags_of,
+    where,
+)
 
 WEB = {"AutoScalingGroupName": "web"}
 INVALID = "ValidationError"
@@ -130,6 +143,16 @@ def test_a_launch_without_room_fails_as_an_activity_and_is_tried_again(account, 
     ec2.terminate_instances(InstanceIds=[other])
     advance(account, "1m")
     assert len(members(scaling)) == 11
+
+
+def test_a_launch_that_fails_halfway_leaves_nothing_and_spares_the_work_before_it(account, ec2, create):
+    subnet = new_subnet(ec2, new_vpc(ec2), "10.0.0.0/28")
+    made = create(AvailabilityZones=None, VPCZoneIdentifier=subnet, DesiredCapacity=14, MaxSize=14)
+    stored = account.admin("snapshot")
+    assert made == set(stored["regions"]["us-east-1"]["instance"])
+    assert made == {each["InstanceId"] for each in instances(ec2, Filters=where("subnet-id", subnet))}
+    assert len(ec2.describe_volumes()["Volumes"]) == len(made) == 11
+    account.admin("snapshot", stored)  # a restore checks every link
 
 
 def test_a_large_group_launches_in_few_calls_and_lists_every_activity(account, scaling, create):

@@ -101,15 +101,21 @@ def address_space(server):
     return total
 
 
-def test_a_full_map_fails_that_call_alone(pytestconfig, tmp_path):
-    plain = pytestconfig.rootpath / "build/driftrig"  # the sanitizers need terabytes of address space
-    with Server(plain) as server:
-        kibibytes = (address_space(server) + 60 * MIB) // 1024  # room for a map of 32 MiB
-    capped = tmp_path / "capped"
-    capped.write_text(f'#!/bin/sh\nulimit -v {kibibytes}\nexec "{plain}" "$@"\n')
-    capped.chmod(0o755)
+def flags_of_store_in_memory(server):
+    mappings = Path(f"/proc/{server.process.pid}/smaps").read_text()
+    return re.search(r"memfd:driftrig.*?VmFlags:([^\n]*)", mappings, re.DOTALL)[1].split()
 
-    with Server(capped) as server:
+
+@pytest.mark.parametrize("limit", ["as", "fsize"])
+def test_a_full_map_fails_that_call_alone(pytestconfig, limit):
+    plain = pytestconfig.rootpath / "build/driftrig"  # the sanitizers need terabytes of address space
+    room = 60 * MIB  # for a map of 32 MiB
+    if limit == "as":
+        with Server(plain) as server:
+            room += address_space(server)
+
+    with Server(plain, under=["prlimit", f"--{limit}={room}"]) as server:
+        assert "dd" in flags_of_store_in_memory(server)  # a core dump leaves it out
         account, other = Account(server), Account(server, "111111111111")
         ec2, made = account.client(), 0
         run_instances(other.client(), MinCount=100, MaxCount=100)
@@ -127,6 +133,15 @@ def test_a_full_map_fails_that_call_alone(pytestconfig, tmp_path):
                 break
         assert (status, json.loads(reply)["error"]["code"]) == (400, "StorageFailure")
         assert other.admin("snapshot") == snapshot
+
+
+def test_a_limit_on_files_below_the_smallest_map_fails_only_the_call_that_passes_it(driftrig):
+    with Server(driftrig, under=["prlimit", f"--fsize={MIB}"]) as server:
+        ec2 = Account(server).client()
+        launch(ec2)
+        with refused("StorageFailure"):
+            run_instances(ec2, MinCount=500, MaxCount=500)
+        assert len(instances(ec2)) == 1
 
 
 def refusal(driftrig, *flags, **options):
