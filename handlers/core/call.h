@@ -31,6 +31,7 @@ struct call {
     bool by_hand;
     const struct service *invoked_by; /* the service that makes this call, if no client does */
     const json_t *command;            /* the console verb that this is a step of, for the journal */
+    bool is_command_plain;            /* its verb vouches that what looks like a secret is none */
     const char *fault;                /* the kind of trouble injected into it, for the journal */
     int64_t now;
     int64_t settle;         /* how many seconds a state such as "stopping" lasts */

@@ -30,18 +30,17 @@ struct placed_patch outcome_patch(const struct shell_outcome *outcome, struct ed
     return (struct placed_patch){ patch_of(&renamed), locations_relative(origin, top) };
 }
 
-/* A script expands variables even inside quotes. */
-static const char *line_of(const struct shell_step *step, bool is_for_script)
+static const char *line_of(const struct shell_step *step, const char *(*quote)(const char *word))
 {
     json_t *words = step->kind == STEP_TERRAFORM ? ARRAY("terraform") : json_array();
     FOR_EACH (word, step->words)
-        push(words, words_quote(is_for_script ? text_replace(str(word), "$", "$$") : str(word)));
+        push(words, quote(str(word)));
     return text_join(words, " ");
 }
 
 const char *outcome_command(const struct shell_step *step)
 {
-    return line_of(step, false);
+    return line_of(step, words_quote);
 }
 
 bool outcome_succeeded(const struct shell_step *step)
@@ -63,21 +62,16 @@ const char *outcome_verdict(const struct shell_outcome *outcome)
 
 /* ---- The script ---- */
 
-static const char *quoted(const char *word)
-{
-    return words_quote(text_replace(word, "$", "$$"));
-}
-
 /* The copy's name ends in .txt, so that nothing takes it for code or for a script. */
 static bool add_edit(struct buffer *script, const char *twin, const char *folder, size_t number,
                      const struct edited_file *file)
 {
     if (!file->after) {
-        buffer_printf(script, "rm %s\n", quoted(file->name));
+        buffer_printf(script, "rm %s\n", words_quote_for_script(file->name));
         return true;
     }
     const char *copy = text_printf("%s/%zu-%s.txt", folder, number, file_name(file->name));
-    buffer_printf(script, "cp %s %s\n", quoted(copy), quoted(file->name));
+    buffer_printf(script, "cp %s %s\n", words_quote_for_script(copy), words_quote_for_script(file->name));
     return file_write_text(file_in(twin, copy), file->after);
 }
 
@@ -96,7 +90,7 @@ static const char *why_left_out(const struct shell_step *step, const char *line)
 
 static void add_command(struct buffer *script, const struct shell_step *step, const char *home_region)
 {
-    const char *line = line_of(step, true), *reason = why_left_out(step, line);
+    const char *line = line_of(step, words_quote_for_script), *reason = why_left_out(step, line);
     if (reason)
         buffer_printf(script, "# %s: %s\n", reason, text_printable(line));
     else if (step->region && !text_among(step->region, text_printf("global %s", home_region)))

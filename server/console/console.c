@@ -121,7 +121,8 @@ json_t *console_run_on(struct call *call, const json_t *words, struct target *ta
     }
 
     store_begin_read();
-    bool is_secret = verb->takes_secret && !(verb->is_plain_for && verb->is_plain_for(target->view));
+    call->is_command_plain = verb->is_plain_for && verb->is_plain_for(target->view);
+    bool is_secret = verb->takes_secret && !call->is_command_plain;
     call->command = is_secret ? NULL : OBJECT("args", words, "after", journal_last_sequence());
     store_abort();
 

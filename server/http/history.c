@@ -36,9 +36,8 @@ static void hide(json_t *input, const char *path)
             set(holder, member, HISTORY_MASK);
 }
 
-static json_t *input_for_journal(const struct call *call)
+static json_t *input_for_journal(const struct call *call, const json_t *secrets)
 {
-    json_t *secrets = secrets_in(call);
     if (!has(secrets, ""))
         return json_copy((json_t *)call->input);
     json_t *input = copy_of(call->input);
@@ -75,13 +74,16 @@ static bool append_refusal(json_t *entry)
 
 void history_record(struct call *call, const char *service, const char *action, const json_t *extra)
 {
+    json_t *secrets = secrets_in(call);
     json_t *entry = OBJECT("time", call_time(call), "account", call->account, "region", call->region, "actor",
                            call->actor, "by_hand", call->by_hand, "service", service, "action", action,
                            "request_id", call->request_id, "access_key", call->access_key, "user_agent",
-                           call->user_agent, "input", input_for_journal(call), "changes", changes_of(call),
-                           "invoked_by", call->invoked_by ? call->invoked_by->name : NULL, "fault",
-                           call->fault, "notes", has(call->notes, "") ? call->notes : NULL);
-    set(entry, "command", call->command);
+                           call->user_agent, "input", input_for_journal(call, secrets), "changes",
+                           changes_of(call), "invoked_by", call->invoked_by ? call->invoked_by->name : NULL,
+                           "fault", call->fault, "notes", has(call->notes, "") ? call->notes : NULL);
+    /* Whatever its verb declares, a command may spell out the secret that the input had. */
+    if (call->is_command_plain || !has(secrets, ""))
+        set(entry, "command", call->command);
     overlay(entry, extra);
     if (call->error.code)
         set(entry, "error", call_error_as_json(call));

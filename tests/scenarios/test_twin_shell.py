@@ -18,6 +18,8 @@ REHEARSAL = f"""
     echo 'locals {{}}' > more.tf
     driftrig console tag {APP} Team=data
     terraform apply -auto-approve -var phrase=abc
+    terraform plan -var 'phrase=$two
+lines'
     driftrig log
     terraform state pull > pulled.json
     exit 3
@@ -37,6 +39,8 @@ def test_a_rehearsal_is_shown_and_saved_and_replays(rig, twin):
     runbook = (twin / "rehearsals/1/runbook.md").read_text()
     assert "+++ b/modules/logs/main.tf" in runbook and runbook.count("terraform apply") == 1
     assert "-auto-approve" not in runbook
+    script = (twin / "rehearsals/1/rehearsal.drift").read_text()
+    assert r"terraform plan -var $'phrase=\$two\nlines'" in script.splitlines()
     replay = rig.run("run", "twin/rehearsals/1/rehearsal.drift").stdout
     assert "tagged Team=data" in replay and "✓ expect plan empty" in replay
 

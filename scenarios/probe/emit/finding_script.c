@@ -17,17 +17,11 @@ struct draft {
 
 #define add_line(draft, format, ...) buffer_printf(&(draft)->text, format "\n" __VA_OPT__(, ) __VA_ARGS__)
 
-/* A script expands variables even inside quotes. */
-static const char *quote(const char *word)
-{
-    return words_quote(text_replace(word, "$", "$$"));
-}
-
 static void add_terraform(struct draft *draft, const char *command)
 {
     buffer_add_text(&draft->text, command);
     FOR_EACH (variable, draft->context->variables)
-        buffer_printf(&draft->text, " %s", quote(str(variable)));
+        buffer_printf(&draft->text, " %s", words_quote_for_script(str(variable)));
     buffer_add_char(&draft->text, '\n');
 }
 
@@ -48,7 +42,7 @@ static void add_setup(struct draft *draft)
     const struct script_context *context = draft->context;
     if (context->settings->account)
         add_line(draft, "account %s", context->settings->account);
-    add_line(draft, "region %s", quote(context->report->region));
+    add_line(draft, "region %s", words_quote_for_script(context->report->region));
     if (context->snapshot)
         add_line(draft, "snapshot restore %s", context->snapshot);
     add_terraform(draft, "terraform apply");
@@ -58,7 +52,7 @@ static struct draft begin(const struct script_context *context, const struct fin
                           const char *title)
 {
     struct draft draft = { .context = context, .finding = finding };
-    draft.resource = quote(finding->trial.resource);
+    draft.resource = words_quote_for_script(finding->trial.resource);
     add_line(&draft, "# %s", text_printable(title));
     if (finding->cure)
         add_line(&draft, "# %s", finding->cure);
@@ -80,7 +74,7 @@ static struct draft begin(const struct script_context *context, const struct fin
 static void expect_action(struct draft *draft, const char *resource, enum plan_action action)
 {
     if (plan_action_writes(action) && !text_starts(resource, "output."))
-        add_line(draft, "expect plan %s %s", quote(resource), plan_action_name(action));
+        add_line(draft, "expect plan %s %s", words_quote_for_script(resource), plan_action_name(action));
 }
 
 static void expect_actions(struct draft *draft)
@@ -125,8 +119,8 @@ static const char *spell_operand(struct draft *draft, const char *word)
     }
     FOR_EACH_IN (other, state_sorted(draft->context->state))
         if (!other->is_data && strchr(word, '-') && is(other->attributes, "id", word))
-            return quote(other->address);
-    return quote(word);
+            return words_quote_for_script(other->address);
+    return words_quote_for_script(word);
 }
 
 static void add_change(struct draft *draft)
@@ -149,7 +143,7 @@ static void expect_failure(struct draft *draft, const char *command)
     const char *code = excerpt_refusal(draft->finding->reason);
     add_terraform(draft, text_printf("! %s", command));
     code = code ? code : "Error";
-    add_line(draft, "expect output %s", quote(text_slice(code, strcspn(code, ": \n"))));
+    add_line(draft, "expect output %s", words_quote_for_script(text_slice(code, strcspn(code, ": \n"))));
 }
 
 static void expect_stuck(struct draft *draft)
@@ -203,7 +197,8 @@ static void expect_absorbed(struct draft *draft)
 
     const char *holder =
         result->differences.length ? result->differences.items[0].resource : result->trial.resource;
-    const char *value = text_printf("state %s %s", quote(holder), quote(get_str(result->attributes, "[0]")));
+    const char *value = text_printf("state %s %s", words_quote_for_script(holder),
+                                    words_quote_for_script(get_str(result->attributes, "[0]")));
     add_line(draft, "\n# Yet the next apply writes the change into the state.");
     add_line(draft, "let before = %s", value);
     add_terraform(draft, "terraform apply");
