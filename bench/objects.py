@@ -67,7 +67,7 @@ def compare_peers(driftrig: list[str], moto: list[str]) -> None:
     for name in rounds[0][0]:
         pairs = [(slow[name], fast[name]) for slow, fast in rounds]
         costs = [duration(statistics.median(column)) for column in zip(*pairs, strict=True)]
-        rows.append([name, *costs, f"{statistics.median(slow / fast for slow, fast in pairs):.0f}×"])
+        rows.append([name, *costs, f"{statistics.median(slow / fast for slow, fast in pairs):.1f}×"])
     print_table("Objects", ["", "moto", "driftrig", "Ratio"], rows)
 
 

@@ -15,7 +15,7 @@
 
 static const char *chunk_key(struct collection owner, const char *id)
 {
-    return text_concat(owner.account, "/", owner.region, "/" BLOB_TYPE "/", id);
+    return text_concat(owner.account, "/", owner.region, "/", BLOB_TYPE, "/", id);
 }
 
 /* The key of the chunk that has the byte at this offset. */
