@@ -3,6 +3,8 @@
 import os
 import select
 import subprocess
+from contextlib import suppress
+from pathlib import Path
 
 import pytest
 from small_twin import APP, SECRET
@@ -45,6 +47,16 @@ def test_a_rehearsal_is_shown_and_saved_and_replays(rig, twin):
     assert "tagged Team=data" in replay and "✓ expect plan empty" in replay
 
 
+def thread_states(group):
+    states = set()
+    for process in filter(str.isdigit, os.listdir("/proc")):
+        with suppress(OSError):  # it has ended
+            if os.getpgid(int(process)) == group:
+                threads = Path("/proc", process, "task").iterdir()
+                states |= {(each / "stat").read_text().rpartition(") ")[2][0] for each in threads}
+    return states
+
+
 class Terminal:
     def __init__(self, descriptor):
         self.descriptor, self.unread = descriptor, b""
@@ -69,7 +81,10 @@ def test_prompts_ctrl_c_and_job_control_work_on_a_terminal(rig, twin):
             terminal.type("terraform apply\n", "Enter a value")
             terminal.type("\x03", "twin$ ")
             terminal.type("terraform apply\n", "Enter a value")
+            job = os.tcgetpgrp(ours)
             terminal.type("\x1a", "twin$ ")
+            # The prompt can return before Terraform has stopped, and it would take the next line.
+            rig.wait_until(lambda: thread_states(job) - {"Z"} == {"T"})
             terminal.type("fg\nyes\n", "1 changed")
             terminal.type("", "twin$ ")
             terminal.type("exit\n", "To replay")
