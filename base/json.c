@@ -218,7 +218,8 @@ void overlay(json_t *to, const json_t *from)
 
 void copy_members(json_t *to, const json_t *from, const char *paths)
 {
-    FOR_EACH_WORD (path, paths) {
+    FOR_EACH (word, text_split(paths, " ")) {
+        const char *path = str(word);
         if (!has(from, path))
             continue;
         if (json_is_object(get(to, path)))

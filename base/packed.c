@@ -16,12 +16,6 @@
 
 static void write_text(struct buffer *out, const char *text, size_t length)
 {
-    if (length < SHORT_TEXT_ROOM) {
-        char *room = buffer_extend(out, 1 + length);
-        *room = (char)(SHORT_TEXT + length);
-        memcpy(room + 1, text, length);
-        return;
-    }
     unsigned char head[9];
     buffer_add(out, head, cbor_encode_string_start(length, head, sizeof head));
     buffer_add(out, text, length);

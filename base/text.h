@@ -5,7 +5,6 @@
 
 #include <jansson.h>
 #include <stdarg.h>
-#include <string.h>
 
 #define DIGITS "0123456789"
 #define HEX_DIGITS DIGITS "abcdef"
@@ -33,9 +32,6 @@ char *text_percent_encoded(const char *text);
 char *text_replace(const char *text, const char *old, const char *replacement);
 /* An array of the non-empty runs between any of the separator characters. */
 json_t *text_split(const char *text, const char *separators);
-/* Goes through space-separated words without making an array of them. */
-#define FOR_EACH_WORD(word, words) \
-    for (char *word##_rest = text_copy(words), *(word); ((word) = strtok_r(word##_rest, " ", &word##_rest));)
 /* An array of lines, empty ones included, without their line ends. */
 json_t *text_lines(const char *text);
 char *text_join(const json_t *strings, const char *separator);

@@ -47,16 +47,16 @@ bool call_requires(struct call *call, const json_t *in, const char *member)
 
 bool call_refuses(struct call *call, const json_t *in, const char *members)
 {
-    FOR_EACH_WORD (member, members)
-        if (has(in, member) && !json_is_false(get(in, member)))
-            return call_unsupported(call, text_printf("the parameter %s", member));
+    FOR_EACH (member, text_split(members, " "))
+        if (has(in, str(member)) && !json_is_false(get(in, str(member))))
+            return call_unsupported(call, text_printf("the parameter %s", str(member)));
     return true;
 }
 
 void call_ignores(const json_t *in, const char *members)
 {
-    FOR_EACH_WORD (member, members)
-        json_note_taken(get(in, member));
+    FOR_EACH (member, text_split(members, " "))
+        json_note_taken(get(in, str(member)));
 }
 
 struct bytes call_blob(const struct call *call, const json_t *in, const char *member)

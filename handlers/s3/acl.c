@@ -215,14 +215,6 @@ static json_t *requested_grants(struct call *call, const json_t *in, bool is_req
     return canned_grants(call, get_str_or(in, "ACL", "private"));
 }
 
-bool acl_is_requested(const json_t *in)
-{
-    for (const struct grant_header *header = grant_headers; header->member; header++)
-        if (get(in, header->member))
-            return true;
-    return get(in, "ACL");
-}
-
 json_t *acl_from_request(struct call *call, const json_t *bucket, const json_t *in)
 {
     bool only_sets_acl = text_ends(call->action->name, "Acl");

@@ -71,8 +71,8 @@ static json_t *bare_draft(struct call *call, const json_t *bucket, const json_t 
         call_refuses(
             call, in,
             "WriteOffsetBytes ObjectLockEventHold ObjectLockEventHoldDurationDays ObjectLockEventHoldDurationYears") &&
-        (!acl_is_requested(in) || set_grants(call, bucket, version, in)) &&
-        encryption_set(call, bucket, version, in) && lock_set(call, bucket, version, in);
+        set_grants(call, bucket, version, in) && encryption_set(call, bucket, version, in) &&
+        lock_set(call, bucket, version, in);
     return is_valid ? version : NULL;
 }
 

@@ -30,8 +30,6 @@ extern const struct resource_type bucket_owner_type;
 #define OWNER_KEY "account"
 /* The account as an Owner: { ID }. */
 json_t *acl_owner(const struct call *call);
-/* Whether the input has an ACL or Grant... member. */
-bool acl_is_requested(const json_t *in);
 /* The grants to store for the input's ACL, Grant... members or AccessControlPolicy; with none of them, those
  * of "private". NULL with the call failed if they are wrong, or if the bucket's ownership controls or a
  * public access block forbid them. The owner's ID is left out, since records do not name their account. */

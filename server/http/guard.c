@@ -16,10 +16,9 @@ static const json_t *further_names;
 
 bool host_is_loopback(const char *host)
 {
-    if (text_among(host, "127.0.0.1 localhost") || text_ends(host, ".localhost"))
-        return true;
     struct cidr address = cidr_parse_address(host);
-    return cidr_contains(cidr_parse("127.0.0.0/8"), address) || cidr_contains(cidr_parse("::1/128"), address);
+    return text_is(host, "localhost") || text_ends(host, ".localhost") ||
+           cidr_contains(cidr_parse("127.0.0.0/8"), address) || cidr_contains(cidr_parse("::1/128"), address);
 }
 
 const char *host_of(const char *authority)

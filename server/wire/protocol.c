@@ -59,6 +59,12 @@ static const struct api *api_of_unsigned(const struct message *message)
     return has(message->fields, "Version") ? NULL : api_of(services[0]);
 }
 
+static struct destination destination_of_unsigned(const struct message *message)
+{
+    const struct api *api = api_of_unsigned(message);
+    return api ? destination_in(api, message) : (struct destination){ 0 };
+}
+
 /* A refusal must be in a form that the client can read, even for a service that we know nothing of. */
 static const struct protocol *likely_protocol(const struct message *message, const char *signing_name)
 {
@@ -71,11 +77,8 @@ static const struct protocol *likely_protocol(const struct message *message, con
 
 struct destination message_route(const struct message *message, const char *signing_name)
 {
-    const struct api *api = signing_name ? NULL : api_of_unsigned(message);
-    if (api)
-        return destination_in(api, message);
     struct destination to =
-        signing_name ? destination_of_signed(message, signing_name) : (struct destination){ 0 };
+        signing_name ? destination_of_signed(message, signing_name) : destination_of_unsigned(message);
     if (to.api)
         return to;
     const struct protocol *protocol = likely_protocol(message, signing_name);
